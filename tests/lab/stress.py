@@ -17,8 +17,8 @@ def setup(board: Board, kernel: str = "", exact: bool = False, seed: int = 1,
           cpus: int | None = None) -> Setup:
     """Each phase ends after so many operations or cycles, or so many of the guest's seconds."""
     script = f"seed={seed} operations={operations} cycles={cycles} seconds={seconds}\n{SCRIPT}"
-    # Without -icount, a race in stock QEMU makes counters jump under any driver.
-    if not exact and board.emulator is qemu.stock and not board.host:
+    # Stock QEMU is sound only when it counts instructions for a single CPU.
+    if (not exact or (cpus or 1) > 1) and board.emulator is qemu.stock and not board.host:
         board = replace(board, emulator=qemu.patched, target="aarch64")
     # A guest's second can take several of the host's.
     return Setup(board, script, kernel=kernel, driver="none", exact=exact, cpus=cpus,

@@ -35,34 +35,6 @@ static __attribute__((noipa)) uint64_t count_loop(int fd)
 	return event_read(fd).count - before;
 }
 
-/* On Arm, QEMU adds what other CPUs run meanwhile, so only a loss can be seen. */
-static bool counts_other_cpus(void)
-{
-#ifdef __mips__
-	return false;
-#else
-	return sysconf(_SC_NPROCESSORS_CONF) > 1;
-#endif
-}
-
-static int count_at_least(int fd)
-{
-	unsigned long loops = 0;
-	uint64_t count;
-
-	do {
-		usleep(10000);
-		count = count_loop(fd);
-		loops++;
-	} while (!*finished && count >= WITNESS_LOOP);
-
-	if (count >= WITNESS_LOOP)
-		printf("# the witness lost no count, %lu times\n", loops);
-	else
-		printf("# the witness counted %llu\n", (unsigned long long)count);
-	return count < WITNESS_LOOP;
-}
-
 static int count_beside(void)
 {
 	struct perf_event_attr attr = generic_event(INSTRUCTIONS);
@@ -79,9 +51,6 @@ static int count_beside(void)
 		printf("# no witness: instructions:u cannot be counted here\n");
 		return 0;
 	}
-
-	if (counts_other_cpus())
-		return count_at_least(fd);
 
 	/* The first time round takes the page faults. */
 	count_loop(fd);
