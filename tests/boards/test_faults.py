@@ -51,12 +51,6 @@ done
 """
 RECHECK = "load clean 0; dmesg -c > /dev/null"
 
-# kmemleak passes over an object that is younger than 5 s, or has changed since its last scan.
-LEAK_SCAN = """sleep 6
-for pass in 1 2; do echo scan > /sys/kernel/debug/kmemleak; done
-cat /sys/kernel/debug/kmemleak
-"""
-
 ALWAYS = ("alloc", "cpuhp_setup_state", "perf_event_create_kernel_counter", "perf_pmu_register")
 
 
@@ -116,7 +110,6 @@ def test_each_refused_call_is_survived(tmp_path, board, kernel, route, reaches, 
     recheck = options.pop("recheck", True)
     script = SWEEP.format(params=options.pop("params", ""), failcall=options.pop("failcall", ""),
                           recheck=RECHECK * recheck, traces=TRACES)
-    script += LEAK_SCAN * kernel.endswith("-debug")
     result = lab.run(board, script, kernel=kernel, driver="none", timeout=1800,
                      add=[rig(find_board(board), kernel, tmp_path)], **options).check()
 

@@ -69,4 +69,13 @@ printf '%s\n' '[tui]' 'report = off' 'annotate = off' 'top = off' \
 	'[color]' 'ui = false' >/etc/perfconfig
 echo "$mark begin"
 sh /lab/command </dev/null 2>&1
-finish exit $?
+status=$?
+
+# kmemleak reports an object once it is five seconds old, and unchanged between two scans.
+leaks=/sys/kernel/debug/kmemleak
+if [ -e $leaks ]; then
+	sleep 6
+	# This fails if kmemleak has given up, and then it would find nothing.
+	echo scan >$leaks && echo scan >$leaks && ! grep . $leaks || status=1
+fi
+finish exit $status

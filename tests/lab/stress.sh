@@ -6,7 +6,6 @@ set -e
 : "${seed:?}" "${operations:?}" "${cycles:?}" "${seconds:?}"
 last=/sys/devices/system/cpu/cpu$(($(nproc) - 1))/online
 alarm=/sys/class/rtc/rtc0/wakealarm
-leaks=/sys/kernel/debug/kmemleak
 
 # repeat TIMES WHAT COMMAND
 repeat() {
@@ -59,16 +58,6 @@ bursts() {
 	done
 }
 
-# kmemleak reports an object once it is five seconds old, and unchanged between two scans.
-look_for_leaks() {
-	[ -e $leaks ] || return 0
-	sleep 6
-	echo scan >$leaks
-	echo scan >$leaks
-	if grep . $leaks; then exit 1; fi
-	echo "# kmemleak found nothing"
-}
-
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 if grep -q ' cpu_pm_enter$' /proc/kallsyms; then
 	insmod powerdown.ko
@@ -94,7 +83,6 @@ for route in auto timer; do
 	if ! rmmod "$LAB_MODULE" 2>/dev/null; then
 		dmesg | grep -q 'stays loaded until reboot'
 		echo "# this kernel keeps the module, so that is all"
-		look_for_leaks
 		exit
 	fi
 done
@@ -103,4 +91,3 @@ bursts &
 repeat "$cycles" "load cycles" reload
 touch /tmp/enough
 wait $!
-look_for_leaks
