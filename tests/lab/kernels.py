@@ -80,7 +80,10 @@ class Kernel:
         return own_tools + _make(self.headers, self.arch) + no_btf + unchecked
 
     def dtb(self, name: str) -> Path:
-        return next(self.tree.glob(f"usr/lib/linux-image-*/**/{name}"))
+        for folder in "usr/lib/linux-image-*", "usr/lib/modules/*/dtb":
+            for path in self.tree.glob(f"{folder}/**/{name}"):
+                return path
+        raise host.LabError(f"{self.tree} has no {name}; delete that folder to fetch it afresh")
 
 
 def _make(tree: Path, arch: Arch) -> list[str]:
@@ -91,13 +94,14 @@ def _fetch(into: Path, flavour: str, version: str) -> None:
     suite, arch = SUITES[version], FLAVOURS[flavour]
     archive = debian.Archive(suite, arch.debian)
     image = archive.depends(f"linux-image-{flavour}", "linux-image-")
-    if suite == "sid":
-        image = archive.depends(image, "linux-binary-")
+    # Sid packs the image and the device trees apart.
+    parts = [archive.depends(image, part) for part in ("linux-binary-", "linux-base-")] \
+        if suite == "sid" else [image]
     headers = archive.depends(f"linux-headers-{flavour}", "linux-headers-")
     kbuild = archive.depends(headers, "linux-kbuild-")
     if not headers.startswith(f"linux-headers-{version}."):
         host.say(f"{suite} has moved on from {version}, to {headers}")
-    archive.unpack(into, image, headers, archive.depends(headers, "linux-headers-"))
+    archive.unpack(into, *parts, headers, archive.depends(headers, "linux-headers-"))
     debian.Archive(suite, debian.host_arch()).unpack(into, kbuild)
 
     # Debian's Makefile names /usr/src. Without a vmlinux, kbuild needs no pahole.

@@ -46,10 +46,7 @@ def device_tree(setup: Setup, path: Path) -> Tree:
             raise LabError(f"{setup.dtb} is not a device tree blob; compile it with dtc") from None
     else:
         if board.dtb:
-            # Sid's image comes without trees, and a kernel takes an older one's.
-            release = setup.kernel.partition("-")[0]
-            debians = kernels.get(board.flavour, board.kernels[0]
-                                  if kernels.SUITES[release] == "sid" else release)
+            debians = kernels.get(board.flavour, setup.kernel.partition("-")[0])
             shutil.copyfile(debians.dtb(board.dtb), path)
         else:
             call(*_hardware(setup), "-M", f"dumpdtb={path}")
