@@ -178,7 +178,7 @@ static u32 poll_interval(struct pmukit_cpu *cpu, struct pmukit_event *ev)
 /* See that the timer fires soon enough for an event that is being loaded. */
 noinline void pmukit_poll_for(struct pmukit_cpu *cpu, struct pmukit_event *ev)
 {
-	if (!cpu->ready || pmukit_chained(cpu) & BIT(ev->counter))
+	if (!cpu->ready || pmukit_is_chained(cpu, ev))
 		return;
 	cpu->watched = !cpu->polled;
 	poll_within(cpu, poll_interval(cpu, ev));

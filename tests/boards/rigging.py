@@ -16,14 +16,14 @@ CANNOT_FAIL = re.compile("|".join(r"""
 
     __aeabi_\w+ __[al]sh[lr]di3 __do_div64 div64_u64 generic_atomic64_\w+
     __bitmap_\w+ _find_\w+ __sw_hweight\d+ _(test_and_)?(set|clear)_bit
-    _printk __dynamic_pr_debug (sc|v)?s?nprintf sysfs_emit(_at)?
+    _printk __dynamic_pr_debug (sc|v)?s?nprintf sysfs_emit
     mem(cmp|cpy|set) str(chrnul|cmp|len|ncasecmp|ncmp|str) skip_spaces _ctype
 
     __cpu_\w+_mask cpu_bit_bitmap nr_cpu_ids __per_cpu_offset __irq_regs acpi_disabled
     kmalloc_caches of_fwnode_ops param_ops_\w+ sysctl_vals system_wq tracepoint_srcu
     arm_delay_ops cp0_\w+_irq cpu_data perf_irq smp_num_siblings
 
-    mutex_(un)?lock(_nested)? cpus_read_(un)?lock cpu_hotplug_(dis|en)able synchronize_s?rcu
+    mutex_(un)?lock(_nested)? cpu_hotplug_(dis|en)able synchronize_s?rcu
     kick_all_cpus_sync on_each_cpu_cond_mask irq_work_run
     queue_work_on cancel_work_sync work_on_cpu(_key)?
     hrtimer_(cancel|init|start_range_ns) ktime_get sched_clock __(const_)?udelay
@@ -38,7 +38,7 @@ ONLY_LOOK = re.compile("|".join(r"""
     irq_find_matching_fwspec get_c0_perfcount_int
     __of_parse_phandle_with_args of_cpu_node_to_id of_device_is_\w+ of_find_\w+
     of_machine_\w+ of_prop_next_string for_each_kernel_tracepoint
-    __sysfs_match_string sscanf proc_dointvec_minmax
+    __sysfs_match_string proc_dointvec_minmax
 """.split()))
 
 
