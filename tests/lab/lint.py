@@ -87,6 +87,13 @@ def checkpatch(files: list[str]) -> None:
         raise LabError(found.rstrip())
 
 
+def sphinx() -> None:
+    """The pages build, as they must once they are in a kernel tree."""
+    with tempfile.TemporaryDirectory(prefix="pmukit-") as directory:
+        call(sys.executable, "-m", "sphinx", "-qWC", "--keep-going", "-b", "dummy",
+             ROOT / "Documentation", directory, with_stderr=True)
+
+
 def _run_sparse(kernel: Kernel, files: Files) -> None:
     # MIPS passes sparse all of gcc's macros, and these it has with other values.
     clashes = ("ACQUIRE", "RELEASE", "ACQ_REL", "SEQ_CST") if kernel.arch.kernel == "mips" else ()
@@ -122,6 +129,7 @@ def _checks(quick: bool) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "checkpatch", partial(checkpatch, files)
     yield "shellcheck", partial(call, "shellcheck", *_scripts(files, ".sh", rb"\b(ba)?sh\b"),
                                 cwd=ROOT)
+    yield "Sphinx", sphinx
     yield "flake8", partial(tool, "flake8", *python)
     yield "mypy", partial(tool, "mypy", f"--cache-dir={cache.root()}/mypy", *typed)
     if not quick:
