@@ -116,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     abuse.set_defaults(verb=_stress)
     abuse.add_argument("board", metavar="BOARD")
     abuse.add_argument("--kernel", metavar="VERSION", default="")
-    abuse.add_argument("--exact", action="store_true", help="one CPU, and a known loop beside")
+    abuse.add_argument("--exact", action="store_true", help="count a known loop meanwhile")
     abuse.add_argument("--cpus", type=int, metavar="N")
     abuse.add_argument("--log", type=Path, metavar="FILE", help="save the console log")
     for name, default, what in (("seed", 1, "of the random numbers"),
