@@ -30,13 +30,22 @@ static void scramble(void)
 	}
 }
 #elif defined(CONFIG_CPU_MIPS32) && defined(CONFIG_CPU_PM)
-/* The first CPU's pair of counters, left counting cycles in every mode. */
+/* Leave a counter counting cycles in every mode. */
+#define POKE(n) ({								\
+	write_c0_perfctrl##n(0xf);						\
+	write_c0_perfcntr##n(0x12345678);					\
+})
+
+/* Where two VPEs share four counters, the other one's pair is still in use. */
 static void scramble(void)
 {
-	write_c0_perfctrl0(0xf);
-	write_c0_perfctrl1(0xf);
-	write_c0_perfcntr0(0x12345678);
-	write_c0_perfcntr1(0x12345678);
+	if (smp_processor_id() && read_c0_perfctrl1() & MIPS_PERFCTRL_M) {
+		POKE(2);
+		POKE(3);
+	} else {
+		POKE(0);
+		POKE(1);
+	}
 }
 #else
 static void scramble(void)
