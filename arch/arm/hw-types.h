@@ -12,6 +12,7 @@
 #define PMUKIT_COMMON_FILTER	false
 /* A 32-bit SMP kernel may be on a core, or a GIC, that has no IPIs. */
 #define PMUKIT_SELF_IPI		IS_ENABLED(CONFIG_ARM64)
+#define PMUKIT_SCHED_CLOCK	true
 
 #ifdef CONFIG_ARM64
 #define PMUKIT_HANDOVER		"initcall_blacklist=armv8_pmu_driver_init" COMPAT_ACPI_PMU_INITCALL

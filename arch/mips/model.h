@@ -6,8 +6,10 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
-#define PMUKIT_CHAINS	false
-#define PMUKIT_SELF_IPI	false
+#define PMUKIT_CHAINS		false
+#define PMUKIT_SELF_IPI		false
+/* With cpufreq, or with several 32-bit CPUs, it may move only at the tick. */
+#define PMUKIT_SCHED_CLOCK	false
 
 /* A counter asks for its interrupt for as long as this bit of the count is set. */
 #define MIPS_OVERFLOW	BIT(31)

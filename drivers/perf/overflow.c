@@ -2,7 +2,6 @@
 /* Noticing that a period has ended: by interrupt, or by the polling timer. */
 
 #include <linux/irq_work.h>
-#include <linux/sched/clock.h>
 
 #include "counter.h"
 #include "storm.h"
@@ -61,7 +60,7 @@ static noinline void start_resting(struct pmukit_cpu *cpu, u64 now)
 static noinline irqreturn_t service(struct pmukit_cpu *cpu, unsigned long counters,
 				    unsigned long flags)
 {
-	u64 start = sched_clock();
+	u64 start = pmukit_clock();
 	unsigned long rest;
 	unsigned int n;
 
@@ -93,7 +92,7 @@ static noinline irqreturn_t service(struct pmukit_cpu *cpu, unsigned long counte
 	if (!--cpu->depth)
 		pmukit_resume(cpu);
 
-	if (unlikely(pmukit_storm_charge(&cpu->paid, start, sched_clock())))
+	if (unlikely(pmukit_storm_charge(&cpu->paid, start, pmukit_clock())))
 		start_resting(cpu, start);
 
 	/* Otherwise perf's wake-ups and signals would wait for the tick, and merge. */
@@ -141,7 +140,7 @@ static enum hrtimer_restart pmukit_poll(struct hrtimer *timer)
 
 	cpu->poll_ns = U32_MAX;
 	cpu->watched = false;
-	if (cpu->resting && sched_clock() >= cpu->paid) {
+	if (cpu->resting && pmukit_clock() >= cpu->paid) {
 		cpu->resting = false;
 		cpu->polled = !cpu->interrupts;
 	}

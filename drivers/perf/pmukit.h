@@ -10,6 +10,7 @@
 #include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/perf_event.h>
+#include <linux/sched/clock.h>
 
 #include "alloc.h"
 #include "events.h"
@@ -213,6 +214,12 @@ struct pmukit_pmu {
 static inline struct pmukit_pmu *to_pmukit_pmu(struct pmu *pmu)
 {
 	return container_of(pmu, struct pmukit_pmu, pmu);
+}
+
+/* Nanoseconds for timing overflows on one CPU, as cheaply as they can be had. */
+static inline u64 pmukit_clock(void)
+{
+	return PMUKIT_SCHED_CLOCK ? sched_clock() : ktime_get_ns();
 }
 
 /* Refuse an event: the errno is for the tool, the reason for dynamic debug. */

@@ -9,7 +9,6 @@
  */
 
 #include <linux/ptrace.h>
-#include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <asm/irq_regs.h>
 
@@ -162,7 +161,7 @@ static noinline bool pmukit_kernel_with_irqs_off(struct pmukit_event *ev)
 static void drop(struct pmukit_event *ev)
 {
 	struct perf_event *event = ev->event;
-	u64 now = sched_clock();
+	u64 now = pmukit_clock();
 	u64 gap = min_t(u64, now - ev->dropped_at, NSEC_PER_SEC);
 
 	if (event->attr.freq && 2 * gap * event->attr.sample_freq < NSEC_PER_SEC)
