@@ -142,6 +142,16 @@ static uint64_t count_of(struct perf_event_attr attr, unsigned long loop, uint64
 	return reading.count;
 }
 
+/* A clock that is a count of ticks gives a short loop no time at all, nearly always. */
+static bool clock_is_fine(void)
+{
+	uint64_t ns = 1;
+
+	for (int tries = 0; tries < 10 && ns; tries++)
+		count_of(generic_event(CYCLES), 10 * SPIN_LAP, &ns);
+	return ns;
+}
+
 static void find_pmu(void)
 {
 	char text[256];
@@ -184,6 +194,8 @@ void examine_machine(void)
 		machine.has |= COUNTS_INSTRUCTIONS;
 	if (!exact || !strcmp(exact, "1"))
 		machine.has |= STEADY_TIME;
+	if (clock_is_fine())
+		machine.has |= FINE_CLOCK;
 	if (machine.cpus > 1)
 		machine.has |= SEVERAL_CPUS;
 	if (read_text(route, sizeof(route), "%s/caps/sampling", machine.pmu))

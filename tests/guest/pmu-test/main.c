@@ -48,6 +48,8 @@ static void skip_if_lacking(unsigned int lacking)
 		skip("the PMU does not count instructions");
 	if (lacking & MODE_FILTERS)
 		skip("the core has no mode filters");
+	if (lacking & FINE_CLOCK)
+		skip("perf's clock moves only at the tick, so no driver can meet a frequency");
 }
 
 static bool run(const struct test *test)

@@ -66,7 +66,7 @@ TEST(recorded_periods_add_up_to_the_count, STEADY_TIME)
 	expect_samples_add_up(&attr);
 }
 
-TEST(a_frequency_is_met, STEADY_TIME)
+TEST(a_frequency_is_met, STEADY_TIME | FINE_CLOCK)
 {
 	struct perf_event_attr attr = sampled_cycles(0);
 	struct sampler sampler;

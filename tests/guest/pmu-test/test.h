@@ -20,6 +20,8 @@ enum need {
 	SEVERAL_CPUS = 1 << 3,
 	/* A promise that the in-tree driver does not make. */
 	PMUKIT = 1 << 4,
+	/* perf's own clock moves between ticks. */
+	FINE_CLOCK = 1 << 5,
 	EXACT = STEADY_TIME | COUNTS_INSTRUCTIONS,
 };
 
