@@ -31,6 +31,12 @@
 #include "user-reads.h"
 #endif
 
+/* On MIPS this does nothing, and perf's unwinder would follow the null stack pointer. */
+#if defined(CONFIG_MIPS) && !defined(perf_arch_fetch_caller_regs)
+#define perf_arch_fetch_caller_regs(regs, ip) \
+	user_stack_pointer_set(regs, (unsigned long)__builtin_frame_address(0))
+#endif
+
 #ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

@@ -163,6 +163,22 @@ TEST(kernel_mode_can_be_sampled_alone, STEADY_TIME | PMUKIT)
 	expect_one_mode(false);
 }
 
+/* Some of these overflows come on the way out to user mode, and are given made-up registers. */
+TEST(kernel_samples_have_call_chains, STEADY_TIME | PMUKIT)
+{
+	struct perf_event_attr attr = sampled_cycles(100);
+	struct sampler sampler;
+	struct tally tally;
+
+	attr.exclude_user = 1;
+	attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	sampler = sampler_open(&attr, SELF, ANY);
+	tally = sample(&sampler, syscalls_ms, 100);
+
+	EXPECT(tally.samples);
+	EXPECT_NEAR(tally.chained, tally.samples, 5);
+}
+
 /* On a core with no filter, every overflow here is dropped before perf can see it. */
 TEST(a_frequency_in_an_unused_mode_costs_little, STEADY_TIME | PMUKIT)
 {
