@@ -80,8 +80,13 @@ static noinline int find_counter(struct pmukit_cpu *cpu, struct pmukit_event *ev
 
 static noinline int add_elsewhere(struct pmukit_cpu *cpu, struct pmukit_event *ev, int flags)
 {
-	int n = find_counter(cpu, ev);
+	int n;
 
+	/* perf adds events to a CPU that is coming up before we hear that it was off. */
+	if (!cpu->ready)
+		pmukit_cpu_reset(cpu, false);
+
+	n = find_counter(cpu, ev);
 	if (n < 0)
 		return -EAGAIN;
 	seat(cpu, ev, n);
@@ -102,7 +107,8 @@ static int pmukit_add(struct perf_event *event, int flags)
 
 	/* The counter that it had last is the likeliest to need no writes. */
 	if (unlikely(cpu->alloc.used & BIT(ev->counter) || !(flags & PERF_EF_START) ||
-		     PMUKIT_COMMON_FILTER || (PMUKIT_CHAINS && ev->config.carry_type)))
+		     !cpu->ready || PMUKIT_COMMON_FILTER ||
+		     (PMUKIT_CHAINS && ev->config.carry_type)))
 		return add_elsewhere(cpu, ev, flags);
 
 	pmukit_alloc_take(&cpu->alloc, ev->counter, ev->config.counters);

@@ -8,7 +8,8 @@ import pytest
 import lab
 
 CPU_CASES = ("every_cpu_counts_and_samples an_event_follows_its_task busy_cpus_share_the_samples "
-             "cpus_work_after_hotplug period_one_leaves_the_machine_working "
+             "cpus_work_after_hotplug counts_are_sound_while_a_cpu_comes_up "
+             "period_one_leaves_the_machine_working "
              "so_does_period_one_on_every_cpu an_unused_pmu_is_silent user_reads_outlast_hotplug")
 CAPS = ("cd /sys/bus/event_source/devices; "
         "for pmu in */caps/sampling; do pmu=${pmu%%/*}; echo '#' caps $pmu "

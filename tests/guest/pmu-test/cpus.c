@@ -2,6 +2,7 @@
 /* Several CPUs, and CPUs that go away. None of this needs time to be steady. */
 
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,6 +118,43 @@ TEST(cpus_work_after_hotplug, SEVERAL_CPUS)
 		write_text("1", ONLINE, cpu);
 		expect_cpu_works(cpu);
 	}
+}
+
+static pid_t hotplug_thread(int cpu)
+{
+	char wanted[32], name[64];
+	pid_t pid = 0;
+	glob_t found;
+
+	snprintf(wanted, sizeof(wanted), "cpuhp/%d", cpu);
+	EXPECT(!glob("/proc/[0-9]*/comm", 0, NULL, &found));
+	for (size_t i = 0; i < found.gl_pathc && !pid; i++) {
+		if (read_text(name, sizeof(name), "%s", found.gl_pathv[i]) && !strcmp(name, wanted))
+			pid = atoi(found.gl_pathv[i] + strlen("/proc/"));
+	}
+	globfree(&found);
+	EXPECT(pid);
+	return pid;
+}
+
+/* This thread runs on its CPU before the driver is told that the CPU is back. */
+TEST(counts_are_sound_while_a_cpu_comes_up, SEVERAL_CPUS)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+	uint64_t start = now_ns();
+	int fd;
+
+	if (!can_unplug(1))
+		skip("this machine cannot take a CPU offline");
+
+	fd = event_open(&attr, hotplug_thread(1), ANY, NO_GROUP);
+	event_enable(fd);
+	for (int i = 0; i < 3; i++) {
+		write_text("0", ONLINE, 1);
+		write_text("1", ONLINE, 1);
+	}
+	/* It sleeps for most of the time. */
+	EXPECT_BETWEEN(event_read(fd).count, 1, 1e-6 * (now_ns() - start) * machine.cycles_per_ms);
 }
 
 TEST(counts_survive_a_power_down, STEADY_TIME | COUNTS_INSTRUCTIONS)
