@@ -143,7 +143,8 @@ static int pmukit_cpu_power(struct notifier_block *block, unsigned long action, 
 {
 	struct pmukit_cpu *cpu = this_cpu_ptr(pmukit_cpus);
 
-	if (!cpu->ready)
+	/* A CPU that is coming up can have events before it is ready. */
+	if (!cpu->ready && !cpu->wanted)
 		return NOTIFY_DONE;
 
 	switch (action) {

@@ -138,7 +138,7 @@ enum pmukit_source {
  * @watched: no event need ask for the timer, as it is set to check on the line
  * @resting: the storm guard is holding samples back
  * @armed: an overflow may be pending; read by other CPUs on a shared line
- * @ready: the hardware is set up, and must be again after a power-down
+ * @ready: it is between our hotplug callbacks, so the shadows can be trusted
  * @user_access: tasks may ask to read counters; set from any CPU
  * @exposed: the running task can read them
  * @turn: while @user_access, the task that was switched to last

@@ -45,3 +45,11 @@ def test_several_cpus(ktap, board, kernel, setup):
     cases = ktap(lab.run(board, f"pmu-test {CPU_CASES}", kernel=kernel, **SETUPS[setup]))
     assert cases["busy_cpus_share_the_samples"] == "passed"
     assert cases["cpus_work_after_hotplug"] == "passed" or board.startswith("vexpress")
+
+
+@pytest.mark.parametrize("board", ["virt-a53", full("virt-a15")])
+def test_a_cpu_may_power_down_on_its_way_up(ktap, board):
+    case = "counts_are_sound_while_a_cpu_comes_up"
+    result = lab.run(board, f"insmod powerdown.ko && insmod $LAB_MODULE.ko && pmu-test {case}",
+                     driver="none")
+    assert ktap(result)[case] == "passed"

@@ -2,9 +2,12 @@
 /*
  * For tests: writing to the parameter "now" does to this CPU what a deep idle
  * state does. Drivers are told, and the PMU's registers come back as rubbish.
+ * The same happens to a CPU that comes online, before any module that was
+ * loaded later hears of it.
  */
 
 #include <linux/cpu_pm.h>
+#include <linux/cpuhotplug.h>
 #include <linux/module.h>
 
 #if defined(CONFIG_ARM64) || defined(CONFIG_ARM)
@@ -53,7 +56,7 @@ static void scramble(void)
 }
 #endif
 
-static int power_down(const char *value, const struct kernel_param *param)
+static int power_down(unsigned int cpu)
 {
 	unsigned long flags;
 	int err;
@@ -68,8 +71,29 @@ static int power_down(const char *value, const struct kernel_param *param)
 	return err;
 }
 
-static const struct kernel_param_ops now_ops = { .set = power_down };
+static int set_now(const char *value, const struct kernel_param *param)
+{
+	return power_down(raw_smp_processor_id());
+}
+
+static const struct kernel_param_ops now_ops = { .set = set_now };
 module_param_cb(now, &now_ops, NULL, 0200);
+
+static int hotplug_state;
+
+static int __init powerdown_init(void)
+{
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "powerdown:online",
+						  power_down, NULL);
+	return min(hotplug_state, 0);
+}
+module_init(powerdown_init);
+
+static void __exit powerdown_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+}
+module_exit(powerdown_exit);
 
 MODULE_DESCRIPTION("Stage a CPU power-down");
 MODULE_LICENSE("GPL");
