@@ -58,6 +58,10 @@ bursts() {
 	done
 }
 
+# A crash may not come again, so have the kernel say where it was.
+echo 1 >/proc/sys/kernel/print-fatal-signals
+trap '[ $? = 0 ] || dmesg | tail -n 60' EXIT
+
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 if grep -q ' cpu_pm_enter$' /proc/kallsyms; then
 	insmod powerdown.ko

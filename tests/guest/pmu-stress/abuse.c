@@ -202,16 +202,21 @@ static void control_one(struct slot *slot)
 
 static void fork_one(void)
 {
-	pid_t child = fork();
+	bool exec = one_in(2);
+	pid_t child = MUST(fork());
+	int status;
 
-	if (child) {
-		waitpid(child, NULL, 0);
-		return;
+	if (!child) {
+		spin(10000);
+		if (exec)
+			execlp("true", "true", NULL);
+		_exit(exec);
 	}
-	spin(10000);
-	if (one_in(2))
-		execlp("true", "true", NULL);
-	_exit(0);
+	MUST(waitpid(child, &status, 0));
+	if (status) {
+		printf("# a child ended with status %#x\n", status);
+		exit(1);
+	}
 }
 
 /* The CPU may be offline. */
