@@ -56,6 +56,23 @@ static void scramble(void)
 }
 #endif
 
+static void wake_up_cpu(void)
+{
+#ifdef CONFIG_MIPS
+	/*
+	 * Setting up the TLB can leave any ASID in EntryHi. A real wake-up is in the
+	 * idle task, where that is harmless; here a process would go on under it.
+	 */
+	unsigned long entryhi = read_c0_entryhi();
+
+	cpu_pm_exit();
+	write_c0_entryhi(entryhi);
+	back_to_back_c0_hazard();
+#else
+	cpu_pm_exit();
+#endif
+}
+
 static int power_down(unsigned int cpu)
 {
 	unsigned long flags;
@@ -65,7 +82,7 @@ static int power_down(unsigned int cpu)
 	err = cpu_pm_enter();
 	if (!err) {
 		scramble();
-		cpu_pm_exit();
+		wake_up_cpu();
 	}
 	local_irq_restore(flags);
 	return err;
