@@ -33,8 +33,13 @@
 
 /* On MIPS this does nothing, and perf's unwinder would follow the null stack pointer. */
 #if defined(CONFIG_MIPS) && !defined(perf_arch_fetch_caller_regs)
-#define perf_arch_fetch_caller_regs(regs, ip) \
-	user_stack_pointer_set(regs, (unsigned long)__builtin_frame_address(0))
+static __always_inline void compat_fetch_caller_regs(struct pt_regs *regs, unsigned long ip)
+{
+	instruction_pointer_set(regs, ip);
+	user_stack_pointer_set(regs, (unsigned long)__builtin_frame_address(0));
+}
+
+#define perf_arch_fetch_caller_regs compat_fetch_caller_regs
 #endif
 
 #ifndef HAVE_HRTIMER_SETUP
