@@ -163,11 +163,13 @@ static irqreturn_t steered_interrupt(int irq, void *data)
 
 static int steered_request(struct pmukit_line *line)
 {
+	/* Counters and timers run on in suspend-to-idle, where a masked line would look dead. */
+	unsigned long flags = IRQF_NO_SUSPEND | IRQF_NO_THREAD | IRQF_NOBALANCING | IRQF_NO_AUTOEN;
+
 	if (irq_has_action(line->is.irq))
 		return -EBUSY;
-	return request_irq(line->is.irq, steered_interrupt,
-			   IRQF_NO_THREAD | IRQF_NOBALANCING | IRQF_NO_AUTOEN | line->is.trigger,
-			   "pmukit", line);
+	return request_irq(line->is.irq, steered_interrupt, flags | line->is.trigger, "pmukit",
+			   line);
 }
 
 static void steered_free(struct pmukit_line *line)

@@ -167,6 +167,16 @@ def test_a_line_that_sticks_later_gives_way_to_the_timer(ktap, board, line):
     assert any(f"{line} keeps firing with no overflow" in text for text in log(result))
 
 
+def test_a_suspend_is_not_taken_for_a_dead_line():
+    result = lab.run("virt-a53-shared", """set -e
+        perf record -q -a -e cycles -c 50000000 -o /dev/null -- sh -ec '
+            echo +4 > /sys/class/rtc/rtc0/wakealarm
+            echo freeze > /sys/power/state'
+        """ + CAPS).check()
+    assert "PM: suspend exit" in result.console
+    assert caps(result) == {"armv8_cortex_a53": "0-1 shared-irq spi:15 firmware"}
+
+
 @pytest.mark.parametrize("board, line", [("virt-a53", "PPI 7"), full("vexpress-a9", "SPI 60")])
 def test_a_line_that_dies_later_loses_no_count(ktap, board, line):
     result = lab.run(board, """set -e

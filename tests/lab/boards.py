@@ -93,6 +93,15 @@ MALTA_24K = Board(
     qemu_args=("-rtc", "clock=vm", "-vga", "none"), icount_shift=3, always_exact=True,
     damage={"no-irq": "pmu-irq=0", "wrong-irq": "pmu-irq=7,pmu-ippci=4"})
 
+
+def _on_one_line(virt: Board, core: str, *built: str) -> Board:
+    """The i.MX6's wiring, on a core that can count user mode alone."""
+    return replace(virt, name=f"{virt.name}-shared", summary=f"{core}, SPI 15 for all CPUs",
+                   emulator=qemu.patched, target="aarch64", machine=f"{virt.machine},x-pmu-spi=15",
+                   kernels=(*DEBIAN_ARM, *built),
+                   dts=virt.dts + "&{/pmu} { interrupts = <0 15 4>; };")
+
+
 BOARDS = {board.name: board for board in (
     replace(VIRT_A53, kernels=(*DEBIAN_ARM, "6.12-patched", "6.12-debug", "6.12-rt")),
     replace(VIRT_N2, max_cpus=64),
@@ -122,6 +131,8 @@ BOARDS = {board.name: board for board in (
     replace(VEXPRESS_A15, name="smdkc210", summary="Exynos 4210, Cortex-A9, lines on a combiner",
             machine="smdkc210", cpu="cortex-a9", memory=1024, dtb="exynos4210-smdkv310.dtb",
             console="ttySAC0"),
+    _on_one_line(VIRT_A15, "Cortex-A15", "6.12-debug"),
+    _on_one_line(VIRT_A53, "Cortex-A53", "6.12-debug", "6.12-rt"),
     replace(VIRT_A53, name="virt-mixed", summary="Cortex-A53 and Cortex-A72 by turns, PPI 7",
             emulator=qemu.patched, machine="virt,x-odd-cpus=cortex-a72", cpus=4),
     replace(VIRT_A53, name="virt-a53-chain", summary="Cortex-A53 with the CHAIN event",

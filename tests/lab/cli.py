@@ -19,7 +19,7 @@ EXIT_GUEST_PROBLEM = 125
 
 def _boards(_: argparse.Namespace) -> int:
     for board in BOARDS.values():
-        print(f"{board.name:<16}{board.summary} (Linux {', '.join(board.kernels)})")
+        print(f"{board.name:<17}{board.summary} (Linux {', '.join(board.kernels)})")
     return 0
 
 
