@@ -9,6 +9,8 @@
 /* AArch32 can reach neither the instruction counter nor a count of 64 bits. */
 #define PMUKIT_MAX_COUNTERS	(32 + IS_ENABLED(CONFIG_ARM64))
 #define PMUKIT_CHAINS		IS_ENABLED(CONFIG_ARM64)
+/* Only PMUv1 has no mode filter. */
+#define PMUKIT_SIFTS		IS_ENABLED(CONFIG_ARM)
 #define PMUKIT_COMMON_FILTER	false
 /* A 32-bit SMP kernel may be on a core, or a GIC, that has no IPIs. */
 #define PMUKIT_SELF_IPI		IS_ENABLED(CONFIG_ARM64)

@@ -7,6 +7,7 @@
 #include <linux/types.h>
 
 #define PMUKIT_CHAINS		false
+#define PMUKIT_SIFTS		false
 #define PMUKIT_SELF_IPI		false
 /* With cpufreq, or with several 32-bit CPUs, it may move only at the tick. */
 #define PMUKIT_SCHED_CLOCK	false

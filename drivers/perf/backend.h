@@ -9,6 +9,7 @@
  * pmukit_hw_cpu (for one CPU), PMUKIT_MAX_COUNTERS (at most BITS_PER_LONG),
  * PMUKIT_COMMON_FILTER (whether all counters share one mode filter),
  * PMUKIT_CHAINS (whether an event can have a carry_type),
+ * PMUKIT_SIFTS (whether an event can be unfiltered),
  * PMUKIT_SELF_IPI (whether irq_work gets an interrupt of its own),
  * PMUKIT_SCHED_CLOCK (whether sched_clock() is fine enough to time an interrupt), and
  * PMUKIT_HANDOVER (the kernel argument that keeps the in-tree driver away).

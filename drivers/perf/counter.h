@@ -94,7 +94,7 @@ static __always_inline void pmukit_credit(struct pmukit_event *ev, unsigned long
 
 		left = pmukit_period_spend(&ev->period, left, delta, event->hw.sample_period);
 		local64_set(&event->hw.period_left, left);
-		if (unlikely(ev->sifted))
+		if (pmukit_is_sifted(ev))
 			return;
 	}
 	local64_add(delta, &event->count);

@@ -79,7 +79,7 @@ static int check_sampling(struct pmukit_pmu *pmu, struct pmukit_event *ev)
 	ev->sifted = ev->config.unfiltered && (attr->exclude_user || attr->exclude_kernel);
 
 	if (!ev->sampling) {
-		if (ev->sifted)
+		if (pmukit_is_sifted(ev))
 			return pmukit_refuse(EOPNOTSUPP,
 					     "%s cannot count user and kernel mode apart, only sample them",
 					     pmu->name);

@@ -102,6 +102,11 @@ struct pmukit_event {
 	u64 dropped_at;
 };
 
+static __always_inline bool pmukit_is_sifted(const struct pmukit_event *ev)
+{
+	return PMUKIT_SIFTS && unlikely(ev->sifted);
+}
+
 /**
  * struct pmukit_counter - one counter, and the shadow of its registers
  * @owner: its event, while it is allocated

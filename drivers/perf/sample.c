@@ -13,9 +13,12 @@
 #include <asm/irq_regs.h>
 
 #include "pmukit.h"
+#include "storm.h"
 
 /* The most samples that one late overflow or one poll is made up with. */
 #define MAX_BURST	256
+/* Samples dropped closer together than this are a storm, however little the handler takes. */
+#define DROP_STORM_NS	(50 * NSEC_PER_USEC)
 
 bool pmukit_can_sample;
 
@@ -119,7 +122,7 @@ static __always_inline bool pay(struct pmukit_event *ev)
 	struct perf_event *event = ev->event;
 	u64 owed = ev->period.owed;
 
-	if (unlikely(ev->sifted))
+	if (pmukit_is_sifted(ev))
 		local64_add(ev->period.weight, &event->count);
 
 	event->hw.last_period = ev->period.weight;
@@ -157,6 +160,9 @@ static noinline bool pmukit_kernel_with_irqs_off(struct pmukit_event *ev)
 /*
  * perf never hears of these, so on a CPU that stays in the excluded mode it would
  * leave a frequency's period at its first value of 1. Lengthen it here instead.
+ *
+ * Nor can perf throttle them. And dropping is so quick that the way in and out of
+ * the interrupt, which the storm guard cannot time, may be all that the CPU does.
  */
 static void drop(struct pmukit_event *ev)
 {
@@ -166,6 +172,8 @@ static void drop(struct pmukit_event *ev)
 
 	if (event->attr.freq && 2 * gap * event->attr.sample_freq < NSEC_PER_SEC)
 		event->hw.sample_period = min_t(u64, 2 * event->hw.sample_period, U32_MAX);
+	if (gap < DROP_STORM_NS)
+		pmukit_storm_charge(this_cpu_ptr(&pmukit_cpus->paid), now - gap, now);
 
 	ev->dropped_at = now;
 	ev->period.owed = 0;
@@ -175,7 +183,7 @@ static void drop(struct pmukit_event *ev)
 /* The interrupt found the CPU in a mode that the event leaves out. */
 static noinline bool pay_from_excluded_mode(struct pmukit_event *ev, bool by_timer)
 {
-	if (ev->sifted) {
+	if (pmukit_is_sifted(ev)) {
 		drop(ev);
 		return false;
 	}

@@ -47,6 +47,13 @@ def test_several_cpus(ktap, board, kernel, setup):
     assert cases["cpus_work_after_hotplug"] == "passed" or board.startswith("vexpress")
 
 
+@pytest.mark.full
+def test_dropped_samples_do_not_stop_a_kernel_with_slow_interrupts(ktap):
+    case = "so_does_period_one_in_an_excluded_mode"
+    result = lab.run("sabrelite", f"pmu-test {case}", kernel="6.12-debug", exact=True)
+    assert ktap(result) == {case: "passed"}
+
+
 @pytest.mark.parametrize("board", ["virt-a53", full("virt-a15")])
 def test_a_cpu_may_power_down_on_its_way_up(ktap, board):
     case = "counts_are_sound_while_a_cpu_comes_up"

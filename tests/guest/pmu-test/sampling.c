@@ -286,6 +286,27 @@ TEST(period_one_leaves_the_machine_working, PMUKIT)
 		EXPECT_BETWEEN(ms, 90, 220);
 }
 
+/* A core with no mode filter drops these samples, so perf cannot throttle them. */
+TEST(so_does_period_one_in_an_excluded_mode, PMUKIT)
+{
+	struct perf_event_attr attr = sampled_cycles(0);
+	uint64_t start = now_ns();
+	struct sampler sampler;
+
+	attr.sample_period = 1;
+	attr.disabled = 0;
+	attr.exclude_kernel = 1;
+	attr.exclude_hv = 1;
+	attr.sample_type |= PERF_SAMPLE_PERIOD;
+	sampler = sampler_open(&attr, SELF, ANY);
+	profile_ms(100);
+	event_disable(sampler.fd);
+
+	EXPECT_AT_LEAST(sampler_drain(&sampler).samples, 1);
+	if (machine.has & STEADY_TIME)
+		EXPECT_BETWEEN((now_ns() - start) / MILLION, 90, 220);
+}
+
 /* Emulated CPUs share one clock, so here the work has only to end in time. */
 TEST(so_does_period_one_on_every_cpu, PMUKIT | SEVERAL_CPUS)
 {
