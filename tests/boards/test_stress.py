@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Short runs of scripts/lab stress."""
 
+import re
+
 import pytest
 
 import lab
@@ -17,3 +19,11 @@ def test_abuse(board, exact):
     assert output.count("the witness counted exactly" if exact else "3 hotplug cycles") \
         == (6 if exact else 2)
     assert output.count("1 suspends to idle") == 2 or board == "sabrelite"
+
+
+def test_abuse_of_a_shared_line():
+    output = lab.boot(stress.setup(lab.BOARDS["virt-a53-shared"], exact=True, operations=5000,
+                                   cycles=3, cpus=2, routes=["auto"])).check().output
+    assert re.findall(r"route=.*", output) == ["route=auto: shared-irq"]
+    assert "3 hotplug cycles" in output
+    assert output.count("the witness counted exactly") == 4

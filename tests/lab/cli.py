@@ -57,7 +57,8 @@ def _run(args: argparse.Namespace) -> int:
 
 def _stress(args: argparse.Namespace) -> int:
     return _boot(stress.setup(find_board(args.board), args.kernel, args.exact, args.seed,
-                              args.operations, args.cycles, args.seconds, args.cpus), args.log)
+                              args.operations, args.cycles, args.seconds, args.cpus,
+                              [args.route] if args.route else stress.ROUTES), args.log)
 
 
 def _boot(setup: Setup, log: Path | None) -> int:
@@ -118,6 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     abuse.add_argument("--kernel", metavar="VERSION", default="")
     abuse.add_argument("--exact", action="store_true", help="count a known loop meanwhile")
     abuse.add_argument("--cpus", type=int, metavar="N")
+    abuse.add_argument("--route", choices=stress.ROUTES, help="only with this module parameter")
     abuse.add_argument("--log", type=Path, metavar="FILE", help="save the console log")
     for name, default, what in (("seed", 1, "of the random numbers"),
                                 ("operations", 20000, "in each random phase"),

@@ -3,7 +3,7 @@
 #
 # The guest's side of scripts/lab stress.
 set -e
-: "${seed:?}" "${operations:?}" "${cycles:?}" "${seconds:?}"
+: "${seed:?}" "${operations:?}" "${cycles:?}" "${seconds:?}" "${routes:?}"
 last=/sys/devices/system/cpu/cpu$(($(nproc) - 1))/online
 alarm=/sys/class/rtc/rtc0/wakealarm
 
@@ -29,6 +29,10 @@ load() {
 	if [ -e /proc/sys/kernel/perf_user_access ]; then
 		echo 1 >/proc/sys/kernel/perf_user_access
 	fi
+}
+
+sampling() {
+	sort -u /sys/bus/event_source/devices/*/caps/sampling
 }
 
 replug() {
@@ -69,9 +73,10 @@ else
 	echo "# no power-downs: this kernel has no CPU power management"
 fi
 
-for route in auto timer; do
-	echo "# route=$route"
+for route in $routes; do
 	load route=$route timer_any_event=1
+	taken=$(sampling)
+	echo "# route=$route: $taken"
 	pmu-stress "$seed" "$operations" "$seconds"
 	su nobody -c "pmu-stress $seed $operations $seconds"
 
@@ -82,6 +87,12 @@ for route in auto timer; do
 		repeat_amid_abuse $((cycles / 50 + 1)) "suspends to idle" suspend_to_idle
 	else
 		echo "# no suspend: this machine cannot, or has no alarm to wake it"
+	fi
+
+	# The timer would keep every count right, and so hide a line that was given up.
+	if [ "$(sampling)" != "$taken" ]; then
+		echo "# the route has become $(sampling)"
+		exit 1
 	fi
 
 	if ! rmmod "$LAB_MODULE" 2>/dev/null; then
