@@ -150,7 +150,8 @@ static enum hrtimer_restart pmukit_poll(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 	}
 
-	if (pmukit_hw_overflowed(cpu) & ~pmukit_chained(cpu))
+	/* A rest's polls come too fast to judge a line by. */
+	if (!cpu->resting && pmukit_hw_overflowed(cpu) & ~pmukit_chained(cpu))
 		pmukit_line_is_late(cpu);
 	/* What a rest left owing is delivered by the next real event. */
 	pmukit_collect_all(cpu);

@@ -167,6 +167,17 @@ def test_a_line_that_sticks_later_gives_way_to_the_timer(ktap, board, line):
     assert any(f"{line} keeps firing with no overflow" in text for text in log(result))
 
 
+def test_a_line_that_is_late_during_a_rest_is_kept():
+    """Each hold ends in so many samples that the storm guard rests, polling every millisecond."""
+    result = lab.run("virt-a53", f"""set -e
+        insmod badline.ko
+        irq=$(grep pmukit /proc/interrupts | cut -d: -f1)
+        perf record -q -a -g --no-period -c 100000 {'-e cycles ' * 7} -o /dev/null -- \\
+            sh -c "echo $irq > /sys/module/badline/parameters/stutter"
+        """ + CAPS, exact=True).check()
+    assert caps(result) == {"armv8_cortex_a53": "0 irq ppi:7 firmware"}
+
+
 def test_a_suspend_is_not_taken_for_a_dead_line():
     result = lab.run("virt-a53-shared", """set -e
         perf record -q -a -e cycles -c 50000000 -o /dev/null -- sh -ec '

@@ -35,6 +35,14 @@ sampling() {
 	sort -u /sys/bus/event_source/devices/*/caps/sampling
 }
 
+# The timer would keep every count right, and so hide a line that was given up.
+check_route() {
+	[ "$(sampling)" != "$taken" ] || return 0
+	echo "# the route has become $(sampling)"
+	dmesg | grep pmukit:
+	exit 1
+}
+
 replug() {
 	echo 0 >"$last"
 	echo 1 >"$last"
@@ -78,7 +86,9 @@ for route in $routes; do
 	taken=$(sampling)
 	echo "# route=$route: $taken"
 	pmu-stress "$seed" "$operations" "$seconds"
+	check_route
 	su nobody -c "pmu-stress $seed $operations $seconds"
+	check_route
 
 	if [ "$(nproc)" -gt 1 ] && [ -e "$last" ]; then
 		repeat_amid_abuse "$cycles" "hotplug cycles" replug
@@ -89,11 +99,7 @@ for route in $routes; do
 		echo "# no suspend: this machine cannot, or has no alarm to wake it"
 	fi
 
-	# The timer would keep every count right, and so hide a line that was given up.
-	if [ "$(sampling)" != "$taken" ]; then
-		echo "# the route has become $(sampling)"
-		exit 1
-	fi
+	check_route
 
 	if ! rmmod "$LAB_MODULE" 2>/dev/null; then
 		dmesg | grep -q 'stays loaded until reboot'

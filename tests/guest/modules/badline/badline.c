@@ -2,7 +2,8 @@
 /*
  * For tests: an interrupt line goes wrong after its driver has loaded. Write its
  * Linux number to the parameter "stick" and it fires again and again for no
- * reason, or to "kill" and it never fires again.
+ * reason, to "kill" and it never fires again, or to "stutter" and for a while it
+ * is held back, a moment at a time.
  */
 
 #include <linux/delay.h>
@@ -11,6 +12,8 @@
 
 #define FIRINGS		3000
 #define PATIENCE_MS	100
+#define STUTTERS	10
+#define STUTTER_MS	50
 
 static bool is_taken_soon(unsigned int irq)
 {
@@ -53,9 +56,29 @@ static int kill(const char *value, const struct kernel_param *param)
 	return err;
 }
 
+static void unmask(void *irq)
+{
+	irq_set_irqchip_state(*(unsigned int *)irq, IRQCHIP_STATE_MASKED, false);
+}
+
+static int stutter(const char *value, const struct kernel_param *param)
+{
+	unsigned int irq, i;
+	int err = kstrtouint(value, 0, &irq);
+
+	for (i = 0; !err && i < STUTTERS; i++) {
+		on_each_cpu(mask, &irq, true);
+		msleep(STUTTER_MS);
+		on_each_cpu(unmask, &irq, true);
+	}
+	return err;
+}
+
 static const struct kernel_param_ops stick_ops = { .set = stick }, kill_ops = { .set = kill };
+static const struct kernel_param_ops stutter_ops = { .set = stutter };
 module_param_cb(stick, &stick_ops, NULL, 0200);
 module_param_cb(kill, &kill_ops, NULL, 0200);
+module_param_cb(stutter, &stutter_ops, NULL, 0200);
 
 MODULE_DESCRIPTION("Stage a faulty interrupt line");
 MODULE_LICENSE("GPL");
