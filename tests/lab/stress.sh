@@ -82,7 +82,7 @@ else
 fi
 
 for route in $routes; do
-	load route=$route timer_any_event=1
+	load route="$route" timer_any_event=1
 	taken=$(sampling)
 	echo "# route=$route: $taken"
 	pmu-stress "$seed" "$operations" "$seconds"
