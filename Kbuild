@@ -5,24 +5,44 @@
 # Inside a kernel tree, before 6.10, $(src) is relative to $(srctree).
 top := $(if $(wildcard $(src)/compat/compat.h),$(src),$(srctree)/$(src))
 
-core := alloc counter cpu event events line main overflow param pmu route sample sched sysfs trial
-core += $(if $(CONFIG_ARM64),chain user $(if $(CONFIG_TRACEPOINTS),tracepoint))
+core := alloc backend boot-advice counter cpu event event-init event-map irq main mixed overflow
+core += owner param pmu probe refuse reset route sample selftest state sysfs
+core += timer timer-expiry timer-switch
+ifeq ($(CONFIG_ARM64)$(CONFIG_TRACEPOINTS),yy)
+core += tracepoint $(if $(CONFIG_SYSCTL),user $(if $(CONFIG_HW_PERF_EVENTS),takeover-sysctl))
+endif
 
 ifneq ($(CONFIG_ARM64)$(CONFIG_CPU_V7),)
 module := $(if $(CONFIG_ARM64),armv8,armv7)
 backend := arch/arm
-parts := attrs cores-v8 dt events gic lines pmu
-parts += $(if $(CONFIG_ARM64),kvm regs-a64 vpmu,cores-v7) $(if $(CONFIG_ACPI),madt)
+core += user-cycles
+parts := attrs control cores-v8 dt encode gic identify init lines names
+tables := common cortex-a15 cortex-a53 other-v8 $(if $(CONFIG_ARM),cortex-a5 cortex-a8 cortex-a9)
+parts += $(tables:%=events/%)
+parts += $(if $(CONFIG_ARM64),regs-a64,cores-v7 krait syscall) $(if $(CONFIG_ACPI),madt)
+ifeq ($(CONFIG_ARM64)$(CONFIG_KVM),yy)
+parts += kvm kvm-filter kvm-userenr vpmu $(if $(CONFIG_TRACEPOINTS),,kvm-untraced)
+endif
 else ifneq ($(CONFIG_CPU_MIPS32)$(CONFIG_CPU_MIPS64)$(CONFIG_CPU_LOONGSON2EF),)
 module := $(if $(CONFIG_CPU_LOONGSON2EF),loongson2,mips32)
 backend := arch/mips/$(module)
-parts := events pmu $(if $(CONFIG_CPU_LOONGSON2EF),,lines)
-shared := arch/mips/common.o
+tables := 24k 74k basic i6400 loongson3 octeon proaptiv
+parts := pmu $(if $(CONFIG_CPU_LOONGSON2EF),events,cores lines $(tables:%=events/%))
+shared := arch/mips/common.o arch/mips/irq.o
+endif
+
+# Only where there is an in-tree driver to take over from.
+ifeq ($(CONFIG_HW_PERF_EVENTS),$(if $(CONFIG_CPU_LOONGSON2EF),never,y))
+core += takeover takeover-holders takeover-lines takeover-parked takeover-test
+parts += takeover
 endif
 
 # Cleaning reads this file with no configuration at all.
 ifdef CONFIG_HZ
-ifndef module
+too-old := $(shell $(CONFIG_SHELL) $(top)/compat/baseline.sh $(srctree))
+ifdef too-old
+$(error $(too-old))
+else ifndef module
 $(error pmukit drives ARMv7, ARMv8, MIPS32 and Loongson 2 cores, and this $(ARCH) kernel is for \
 	none of them: set KDIR, ARCH and CROSS_COMPILE for the board's kernel)
 else ifndef CONFIG_PERF_EVENTS
@@ -34,7 +54,7 @@ objects := $(core:%=drivers/perf/%.o) $(parts:%=$(backend)/%.o) $(shared)
 obj-$(if $(KBUILD_EXTMOD),m,$(CONFIG_PMUKIT)) := pmukit-$(module).o
 pmukit-$(module)-y := $(objects)
 
-ccflags-y := -I$(obj) -I$(top)/drivers/perf -I$(top)/$(backend)
+ccflags-y := -I$(obj) -I$(top)/compat -I$(top)/drivers/perf -I$(top)/$(backend)
 # The module is the same wherever it was built.
 ccflags-y += $(call cc-option,-fmacro-prefix-map=$(top)/=)
 # The 2E and 2F encode their additions to MIPS III differently, and none is needed here.
@@ -47,25 +67,22 @@ CFLAGS_drivers/perf/main.o += -DPMUKIT_VERSION='"$(shell cat $(top)/VERSION)"'
 exports := $(wildcard $(if $(KBUILD_EXTMOD),$(objtree)/Module.symvers, \
 	     $(srctree)/kernel/events/core.c $(srctree)/arch/arm64/kvm/pmu*.c))
 
-# Only these run at a switch or a sample; the rest is built for size. Nor is any of
-# it traced, since the function tracer can itself be a perf event.
-hot := %/overflow.o %/sample.o %/sched.o
-$(foreach o,$(filter-out $(hot),$(objects)),$(eval CFLAGS_$(o) += -Os))
+# The function tracer can itself be a perf event.
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
-# A callback that only jumps to its slow path needs no frame.
-ccflags-y += -foptimize-sibling-calls
+
+include $(top)/compat/old/kbuild.mk
 
 quiet_cmd_probe = PROBE   $@
-      cmd_probe = $(CONFIG_SHELL) $(top)/compat/probe.sh $(top)/compat/probes.c '$(exports)' \
+      cmd_probe = PMUKIT_FALLBACKS=$(PMUKIT_FALLBACKS) $(CONFIG_SHELL) $(top)/compat/probe.sh '$(exports)' \
 		  $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \
-		  -include $(srctree)/include/linux/compiler_types.h $(KBUILD_CPPFLAGS) \
-		  $(KBUILD_CFLAGS) -DKBUILD_MODNAME='"probe"' > $@
-$(obj)/probed.h: $(top)/compat/probe.sh $(top)/compat/probes.c \
+		  $(addprefix -include ,$(wildcard $(srctree)/include/linux/compiler_types.h)) \
+		  $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -DKBUILD_MODNAME='"probe"' > $@
+$(obj)/probed.h: $(top)/compat/probe.sh $(top)/compat/probes.c $(top)/compat/old/probes.c \
 		 $(objtree)/include/config/auto.conf $(exports) FORCE
 	$(call if_changed,probe)
 
 quiet_cmd_socs = GEN     $@
-      cmd_socs = $(AWK) -v only64=$(CONFIG_ARM64) -f $(real-prereqs) > $@
+      cmd_socs = $(AWK) -f $(real-prereqs) > $@
 $(obj)/socs.h: $(top)/dts/module-table.awk $(top)/dts/socs.tsv FORCE
 	$(call if_changed,socs)
 

@@ -9,10 +9,19 @@
 #define pr_fmt(fmt) "pmukit: " fmt
 
 #include <linux/hrtimer.h>
+#include <linux/module.h>
 #include <linux/perf_event.h>
 
 #include "probed.h"
+#include "old/library.h"
+#include "old/perf.h"
+#ifdef CONFIG_MIPS
+#include "old/mips.h"
+#else
+#include "old/arm.h"
+#endif
 #include "interrupts.h"
+#include "kvm-peek.h"
 
 #ifdef CONFIG_CPU_LOONGSON2EF
 #include "loongson2.h"
@@ -27,9 +36,7 @@
 #define HAVE_KVM_PMU_HOOKS 1
 #endif
 
-#ifdef CONFIG_ARM64
 #include "user-reads.h"
-#endif
 
 /* On MIPS this does nothing, and perf's unwinder would follow the null stack pointer. */
 #if defined(CONFIG_MIPS) && !defined(perf_arch_fetch_caller_regs)
@@ -52,6 +59,22 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
+/* The name came with the code that sets the bit, in 6.15 and late in 6.12. */
+#ifdef HDFGRTR2_EL2_nPMICNTR_EL0
+#define compat_el2_allows_pmicntr()	true
+#else
+#define compat_el2_allows_pmicntr()	false
+#endif
+
+#ifndef in_hardirq
+#define in_hardirq()	in_irq()
+#endif
+
+#ifndef task_is_running
+#define task_is_running(task)	(READ_ONCE((task)->state) == TASK_RUNNING)
+#endif
+
+/* Before 6.0 perf has no count of lost samples that a module can reach. */
 static inline void compat_perf_add_lost_samples(struct perf_event *event, u64 count)
 {
 #ifdef HAVE_LOST_SAMPLES
@@ -59,40 +82,54 @@ static inline void compat_perf_add_lost_samples(struct perf_event *event, u64 co
 #endif
 }
 
-#ifdef HAVE_PMU_FILTER
-
-#define COMPAT_TASK_KEEPS_PMU		false
-#define COMPAT_ACPI_PMU_INITCALL	""
-#define COMPAT_PMU_CAP_MIXED_CORES	PERF_PMU_CAP_EXTENDED_HW_TYPE
-#define COMPAT_DEFINE_PMU_FILTER(fn)	static_assert(!__same_type(fn, void))
-#define compat_set_pmu_filter(pmu, fn)	((pmu)->filter = (fn))
-
+/* sigtrap came in 5.13, with this size of perf_event_attr. */
+static inline bool compat_perf_has_sigtrap(const struct perf_event *event)
+{
+#ifdef PERF_ATTR_SIZE_VER7
+	return event->attr.sigtrap;
 #else
+	return false;
+#endif
+}
 
-/* A task's context points at its PMU after the last event has closed. */
-#define COMPAT_TASK_KEEPS_PMU		true
-
-/* In the same kernels this initcall claims the PMU's line. Later it serves only SPE and TRBE. */
-#define COMPAT_ACPI_PMU_INITCALL	",arm_pmu_acpi_init"
-
-/* Only the first hardware PMU since boot gets task events without HETEROGENEOUS_CPUS. */
-#ifdef PERF_PMU_CAP_EXTENDED_HW_TYPE
-#define COMPAT_PMU_CAP_MIXED_CORES \
-	(PERF_PMU_CAP_HETEROGENEOUS_CPUS | PERF_PMU_CAP_EXTENDED_HW_TYPE)
-#else
-#define COMPAT_PMU_CAP_MIXED_CORES	PERF_PMU_CAP_HETEROGENEOUS_CPUS
+/* From 5.13 a generic event can carry a PMU's type in its config. */
+#ifndef PERF_PMU_CAP_EXTENDED_HW_TYPE
+#define PERF_PMU_CAP_EXTENDED_HW_TYPE	0
 #endif
 
-/* filter_match is asked about an event, on the CPU, and says the opposite. */
-#define COMPAT_DEFINE_PMU_FILTER(fn)				\
-	static int fn##_match(struct perf_event *event)		\
-	{							\
-		return !fn(event->pmu, smp_processor_id());	\
-	}							\
-	static_assert(true)
-#define compat_set_pmu_filter(pmu, fn)	((pmu)->filter_match = fn##_match)
+/* Before 6.2, a task's context points at its PMU after the last event has closed. */
+#define compat_task_keeps_pmu()			(!__is_defined(HAVE_PMU_FILTER))
 
+/* In the same kernels an ACPI initcall claims the PMU's line. Later it serves only SPE and TRBE. */
+#define compat_acpi_initcall_claims_pmu()	(!__is_defined(HAVE_PMU_FILTER))
+
+/* Whether the 32-bit driver's initcall may have its earlier name. */
+#define compat_arm_initcall_is_old()		(!__is_defined(HAVE_LASTING_CPU_CONTEXTS))
+
+/* Keep the module loaded for good, if that is what opening @event takes. */
+static inline void compat_pin_module_for_task(const struct perf_event *event)
+{
+	static atomic_t pinned;
+
+	if (!compat_task_keeps_pmu() || !(event->attach_state & PERF_ATTACH_TASK) ||
+	    atomic_xchg(&pinned, 1))
+		return;
+	__module_get(THIS_MODULE);
+	pr_info("this kernel keeps pointing at a PMU once a task has used it, so the module now stays loaded until reboot\n");
+}
+
+/*
+ * Let @pmu share tasks with other hardware PMUs. @match, unless NULL, says on a CPU
+ * whether to try adding an event there. From 6.2 neither needs asking for, since one
+ * PMU's failure to add an event holds up no other.
+ */
+static inline void compat_pmu_share_tasks(struct pmu *pmu, int (*match)(struct perf_event *event))
+{
+#ifndef HAVE_PMU_FILTER
+	pmu->capabilities |= PERF_PMU_CAP_HETEROGENEOUS_CPUS;
+	pmu->filter_match = match;
 #endif
+}
 
 /* perf frees a PMU's multiplexing timers without seeing that they have run out. */
 static inline void compat_perf_pmu_unregister(struct pmu *pmu)
@@ -105,8 +142,18 @@ static inline void compat_perf_pmu_unregister(struct pmu *pmu)
 #elif defined(HAVE_CPU_PMU_CONTEXT_POINTERS)
 	for_each_possible_cpu(cpu)
 		hrtimer_cancel(&(*per_cpu_ptr(pmu->cpu_pmu_context, cpu))->hrtimer);
+#elif !defined(HAVE_LASTING_CPU_CONTEXTS)
+	/* These are shared between PMUs, and freed with the last. */
+	for_each_possible_cpu(cpu) {
+		struct perf_cpu_context *context = per_cpu_ptr(pmu->pmu_cpu_context, cpu);
+
+		if (pmu->task_ctx_nr == perf_hw_context && hrtimer_cancel(&context->hrtimer))
+			context->hrtimer_active = 0;
+	}
 #endif
 	perf_pmu_unregister(pmu);
 }
+
+#define perf_pmu_unregister compat_perf_pmu_unregister
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The interrupt calls that 5.10 lacks. */
+/* The interrupt calls that 5.10 or Android lacks. */
 #ifndef PMUKIT_COMPAT_INTERRUPTS_H
 #define PMUKIT_COMPAT_INTERRUPTS_H
 
@@ -8,6 +8,25 @@
 #include <linux/irq.h>
 
 #if defined(MODULE) && defined(HAVE_PRIVATE_IRQ_SET_AFFINITY)
+/* Nothing that is exported steers a line to a CPU that is offline, so ask its chip. */
+static inline int compat_irq_force_affinity(unsigned int irq, const struct cpumask *cpus)
+{
+	struct irq_data *data = irq_get_irq_data(irq);
+	struct irq_desc *desc = irq_data_to_desc(data);
+	int ret;
+
+	if (!data->chip->irq_set_affinity)
+		return -EINVAL;
+
+	raw_spin_lock_irq(&desc->lock);
+	ret = data->chip->irq_set_affinity(data, cpus, true);
+	if (ret >= 0)
+		cpumask_copy(irq_data_get_affinity_mask(data), cpus);
+	raw_spin_unlock_irq(&desc->lock);
+	return min(ret, 0);
+}
+#define irq_force_affinity compat_irq_force_affinity
+
 /* Setting a hint moves the line too, but does not say if that failed. */
 static inline int compat_irq_set_affinity(unsigned int irq, const struct cpumask *cpus)
 {
@@ -20,6 +39,17 @@ static inline int compat_irq_set_affinity(unsigned int irq, const struct cpumask
 	return err;
 }
 #define irq_set_affinity compat_irq_set_affinity
+#endif
+
+/* Android's symbol lists lack it. */
+#if defined(MODULE) && defined(CONFIG_ANDROID_VENDOR_HOOKS)
+static inline bool compat_irq_has_action(unsigned int irq)
+{
+	struct irq_data *data = irq_get_irq_data(irq);
+
+	return data && READ_ONCE(irq_data_to_desc(data)->action);
+}
+#define irq_has_action compat_irq_has_action
 #endif
 
 /* From 5.13, and late in the 5.10 series. */

@@ -6,10 +6,13 @@
 #include <loongson.h>
 
 /* The first macro comes with our patch. The second left with OProfile, in 5.12. */
+static inline bool compat_loongson2_dispatches_pmu_irq(void)
+{
 #if defined(LOONGSON2_PMU_IRQ) || (defined(LOONGSON2_PERFCNT_IRQ) && IS_ENABLED(CONFIG_OPROFILE))
-#define COMPAT_LOONGSON2_DISPATCHES	true
+	return true;
 #else
-#define COMPAT_LOONGSON2_DISPATCHES	false
+	return false;
 #endif
+}
 
 #endif

@@ -6,13 +6,6 @@
 
 #include <linux/perf_event.h>
 
-#ifdef PROBE_BASELINE
-/* The newest of what the driver takes for granted. */
-#include <linux/sysfs.h>
-void *probe = sysfs_emit;
-int more = HRTIMER_MODE_ABS_PINNED_HARD + PERF_PMU_CAP_EXTENDED_REGS;
-#endif
-
 #ifdef PROBE_PMU_FILTER
 /* 6.2 gave each task one context for all PMUs, and replaced filter_match. */
 int probe = sizeof(((struct pmu *)0)->filter);
@@ -61,7 +54,33 @@ typedef int handler(const struct ctl_table *, int, void *, size_t *, loff_t *);
 static_assert(__same_type(proc_dointvec_minmax, handler));
 #endif
 
-#ifdef PROBE_SYSTEM_SUPPORTS_PMUV3
-/* From 6.15. */
-void *probe = system_supports_pmuv3;
+#ifdef PROBE_VCPU_PMU_EVENTS
+/* From 5.19. Before, the counters that the world switch turns on and off are private to KVM. */
+#include <linux/kvm_host.h>
+int probe = sizeof(((struct kvm_vcpu *)0)->arch.pmu.events.events_guest);
+#endif
+
+#ifdef PROBE_PROTECTED_KVM
+#include <asm/virt.h>
+void *probe = is_protected_kvm_enabled;
+#endif
+
+#ifdef PROBE_SWITCH_PREV_STATE
+/* From 5.18. */
+#include <trace/events/sched.h>
+static void probe(void)
+{
+	trace_sched_switch(false, NULL, NULL, 0);
+}
+#endif
+
+#ifdef PROBE_PMU_EVENTS
+/* From 6.16. */
+int probe = sizeof(((struct pmu *)0)->events_lock);
+#endif
+
+#ifdef PROBE_PERCPU_IRQ_AFFINITY
+/* From 6.19, a per-CPU line can have a handler for each set of CPUs. */
+#include <linux/interrupt.h>
+void *probe = request_percpu_irq_affinity;
 #endif

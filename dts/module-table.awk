@@ -1,44 +1,33 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# Turn socs.tsv into the kernel module's table, one row for each SoC:
+# Turn the rows of socs.tsv that give a line into C.
 #
-#	PMUKIT_SOC(root compatible, kind, GIC numbers in MPIDR order...)
+# The module gets one string for each row, since a pointer to each field would
+# make the table mostly relocations. A NUL ends each of its four fields: the
+# root compatible, the MPIDRs, the lines and the controller.
 #
-# The kind is PPI, SPI (one for each CPU), SHARED_SPI, or OTHER (behind another
-# controller; the number is then a placeholder). With -v only64=1, ARMv7 SoCs are
-# left out.
+# With -v doctor=1 each row is an initialiser, with the core's PMU and the source too.
 
-BEGIN { FS = "\t" }
+BEGIN {
+	FS = "\t"
+	print "/* Generated from socs.tsv. */"
+	if (!doctor)
+		print "static const char * const known_socs[] = {"
+}
 
 /^#/ || $2 == "-" || $5 == "none" { next }
-only64 && $3 ~ /^cortex-a(5|7|8|9|15|17)$/ { next }
 
-{
-	numbers = substr($5, 5)
-	if ($5 ~ /^irq:/)
-		this = "OTHER"
-	else if ($5 ~ /^ppi:/)
-		this = "PPI"
-	else
-		this = $4 == "*" ? "SHARED_SPI" : "SPI"
+{ gsub(/[0-9a-f]+=/, "", $4) }
 
-	if (!($2 in kind)) {
-		order[++socs] = $2
-		kind[$2] = this
-		lines[$2] = numbers
-	} else if (this != kind[$2]) {
-		kind[$2] = "OTHER"
-	} else if (this == "SPI") {
-		lines[$2] = lines[$2] "," numbers
-	}
+!doctor { printf "\t\"%s\\0\" \"%s\\0\" \"%s\\0\" \"%s\",\n", $2, $4, $5, $6 }
+
+doctor {
+	gsub(/["\\]/, "\\\\&", $10)
+	printf "{ \"%s\", \"%s-pmu\", \"%s\", \"%s\", \"%s\", \"%s\" },\n", \
+		$2, ($3 ~ /,/ ? "" : "arm,") $3, $4, $5, $6, $10
 }
 
 END {
-	print "/* Generated from socs.tsv. */"
-	for (i = 1; i <= socs; i++) {
-		soc = order[i]
-		numbers = kind[soc] == "OTHER" ? "0" : lines[soc]
-		gsub(/,/, ", ", numbers)
-		printf "PMUKIT_SOC(\"%s\", %s, %s)\n", soc, kind[soc], numbers
-	}
+	if (!doctor)
+		print "};"
 }

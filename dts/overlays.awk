@@ -16,7 +16,7 @@
 
 BEGIN { FS = "\t" }
 
-/^#/ { next }
+/^#/ || $1 == "-" { next }
 
 {
 	if (!($1 in rows))

@@ -4,10 +4,7 @@
 #define PMUKIT_ARM_H
 
 #include "backend.h"
-
-#define MIDR_PART_MASK		0xff00fff0
-#define PART(maker, number)	((maker) << 24 | (number) << 4)
-#define ARM_PART(number)	PART(0x41, number)
+#include "cores.h"
 
 /* The GIC's own numbers for PPI 0 and SPI 0, and the end of the SPIs. */
 #define GIC_FIRST_PPI		16
@@ -21,38 +18,18 @@
 #define CONFIG1_THRESHOLD_COMPARE	GENMASK(4, 3)
 #define CONFIG1_THRESHOLD		GENMASK(16, 5)
 
-/**
- * struct arm_model - a core that is known by name
- * @name: the in-tree driver's name for its PMU
- * @part: its MIDR, under MIDR_PART_MASK
- * @version: before PMUv3, its PMU's version
- * @common: before PMUv3, the common events that it counts
- * @events: its events, or NULL if they are just the architecture's
- */
-struct arm_model {
-	const char *name;
-	u32 part;
-	u32 version : 2;
-	u32 common : 30;
-	const struct pmukit_events *events;
-};
-
-/* cores-v7.c and cores-v8.c: each ends with the entry for any other core. */
-extern const struct arm_model arm_v7_models[];
-extern const struct arm_model arm_v8_models[];
-
-/* events.c */
-extern const struct pmukit_events arm_common_events;
-
 /* attrs.c */
 extern struct attribute *arm_v7_format[];
 extern struct attribute *arm_v8_format[];
 extern struct attribute *arm_v8_caps[];
-u32 arm_threshold_max(const struct pmukit_core *core);
+u32 arm_threshold_max(const struct pmukit_cpu_type *type);
 
 /* dt.c */
 bool arm_dt_offer_lines(struct pmukit_search *search);
+bool arm_dt_offer_cells(struct pmukit_search *search, const char *compatible, const u32 *cells,
+			int count, const char *origin);
 bool arm_dt_pmu_has(const char *property);
+const char *arm_dt_pmu_name(const char *likeliest);
 
 /* gic.c */
 void arm_gic_init(void);
@@ -60,26 +37,23 @@ unsigned int arm_gic_end(void);
 bool arm_gic_offer(struct pmukit_search *search, unsigned int id, unsigned int trigger,
 		   const char *origin);
 
+/* init.c */
+extern struct pmukit_hw_cpu __percpu *arm_cpus;
+
+/* krait.c */
+bool arm_is_krait(const struct pmukit_cpu_type *type);
+void arm_krait_reset(const struct pmukit_cpu_type *type);
+
 /* lines.c */
 int arm_lines_init(void);
 
 /* madt.c */
 bool arm_madt_offer_lines(struct pmukit_search *search);
 
-/* kvm.c */
-#ifdef CONFIG_ARM64
-int arm_kvm_init(void);
-void arm_kvm_exit(void);
-void arm_kvm_publish(struct pmukit_pmu *pmu);
-int arm_kvm_filter(const struct perf_event_attr *attr, struct pmukit_config *config);
-#else
-static inline int arm_kvm_init(void) { return 0; }
-static inline void arm_kvm_exit(void) { }
-static inline void arm_kvm_publish(struct pmukit_pmu *pmu) { }
-static inline int arm_kvm_filter(const struct perf_event_attr *attr, struct pmukit_config *config)
-{
-	return attr->exclude_host ? pmukit_refuse(EOPNOTSUPP, "a 32-bit kernel has no guests") : 0;
-}
-#endif
+/* names.c */
+void arm_find_in_tree_name(struct pmukit_cpu_type *type);
+
+/* takeover.c */
+const char *arm_intree_name(unsigned int cpu);
 
 #endif

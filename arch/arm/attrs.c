@@ -22,41 +22,41 @@ struct attribute *arm_v8_format[] = {
 };
 
 /* The threshold is in the half of the type register that AArch32 cannot reach. */
-u32 arm_threshold_max(const struct pmukit_core *core)
+u32 arm_threshold_max(const struct pmukit_cpu_type *type)
 {
 	if (!IS_ENABLED(CONFIG_ARM64))
 		return 0;
-	return BIT(FIELD_GET(PMMIR_THRESHOLD_BITS, core->hw.pmmir)) - 1;
+	return BIT(FIELD_GET(PMMIR_THRESHOLD_BITS, type->arch.pmmir)) - 1;
 }
 
-static u32 slots(const struct pmukit_core *core)
+static u32 slots(const struct pmukit_cpu_type *type)
 {
-	return FIELD_GET(PMMIR_SLOTS, core->hw.pmmir);
+	return FIELD_GET(PMMIR_SLOTS, type->arch.pmmir);
 }
 
-static u32 bus_slots(const struct pmukit_core *core)
+static u32 bus_slots(const struct pmukit_cpu_type *type)
 {
-	return FIELD_GET(PMMIR_BUS_SLOTS, core->hw.pmmir);
+	return FIELD_GET(PMMIR_BUS_SLOTS, type->arch.pmmir);
 }
 
 /* In bytes. The field is one more than the logarithm, and defined from 4 to 2048. */
-static u32 bus_width(const struct pmukit_core *core)
+static u32 bus_width(const struct pmukit_cpu_type *type)
 {
-	u32 bytes = BIT(FIELD_GET(PMMIR_BUS_WIDTH, core->hw.pmmir)) / 2;
+	u32 bytes = BIT(FIELD_GET(PMMIR_BUS_WIDTH, type->arch.pmmir)) / 2;
 
 	return bytes >= 4 && bytes <= 2048 ? bytes : 0;
 }
 
 struct cap_attribute {
 	struct device_attribute attr;
-	u32 (*get)(const struct pmukit_core *core);
+	u32 (*get)(const struct pmukit_cpu_type *type);
 };
 
 static ssize_t cap_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	struct cap_attribute *cap = container_of(attr, struct cap_attribute, attr);
 
-	return sysfs_emit(buf, "0x%08x\n", cap->get(&to_pmukit_pmu(dev_get_drvdata(dev))->core));
+	return sysfs_emit(buf, "0x%08x\n", cap->get(pmukit_dev_cpu_type(dev)));
 }
 
 #define CAP(name, get) \

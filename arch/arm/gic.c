@@ -65,7 +65,7 @@ unsigned int arm_gic_end(void)
 	return gic ? min_t(irq_hw_number_t, gic->hwirq_max, GIC_END_OF_SPIS) : 0;
 }
 
-static unsigned int map(unsigned int id, const struct pmukit_candidate *line)
+static unsigned int map(unsigned int id, const struct pmukit_line *line)
 {
 	struct irq_fwspec spec = { .fwnode = gic->fwnode };
 
@@ -84,7 +84,7 @@ bool arm_gic_offer(struct pmukit_search *search, unsigned int id, unsigned int t
 		   const char *origin)
 {
 	bool ppi = id < GIC_FIRST_SPI;
-	struct pmukit_candidate line = {
+	struct pmukit_line line = {
 		.ops = ppi ? &pmukit_percpu_line : &pmukit_steered_line,
 		.trigger = trigger,
 		.kind = ppi ? "PPI" : "SPI",
@@ -100,7 +100,7 @@ bool arm_gic_offer(struct pmukit_search *search, unsigned int id, unsigned int t
 	}
 
 	if (line.irq)
-		return pmukit_try_line(search, &line);
+		return search->try_line(search, &line);
 	pmukit_search_fault(search, "this machine has no %s %u (from %s)", line.kind,
 			    line.number, origin);
 	return false;

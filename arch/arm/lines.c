@@ -7,7 +7,10 @@
 #include <linux/moduleparam.h>
 #include <linux/of.h>
 
+#include <asm/cputype.h>
+
 #include "arm.h"
+#include "socs.h"
 
 #define MAX_NAMED_LINES	64
 #define USUAL_PPI	7
@@ -62,21 +65,6 @@ static struct pmukit_choice discover = { discover_names, DISCOVER_PPI };
 module_param_cb(discover, &pmukit_choice_ops, &discover, 0444);
 MODULE_PARM_DESC(discover, "Unused lines to search for the interrupt: none, ppi (the default), or spi for both kinds");
 
-enum { SOC_OTHER = 0, SOC_PPI = GIC_FIRST_PPI, SOC_SPI = GIC_FIRST_SPI, SOC_SHARED_SPI = SOC_SPI };
-
-#define PMUKIT_SOC(compatible, kind, ...) \
-	{ compatible, SOC_##kind, sizeof((u8[]){ __VA_ARGS__ }), { __VA_ARGS__ } },
-
-/* A number that does not fit is a compile error. */
-static const struct known_soc {
-	const char *compatible;
-	u8 base;
-	u8 count;
-	u8 numbers[6];
-} known_socs[] = {
-#include "socs.h"
-};
-
 /* A list is in CPU order if all is well, but each entry gets its turn. */
 static unsigned int nth_guess(unsigned int n, unsigned int count)
 {
@@ -95,19 +83,56 @@ static bool offer_named(struct pmukit_search *search)
 	return false;
 }
 
+/* Of @lines, the one that stands where this CPU does in @mpidrs, or the only one. */
+static const char *this_cpus_line(const char *mpidrs, const char *lines)
+{
+	u64 mpidr = read_cpuid_mpidr() & MPIDR_HWID_BITMASK;
+	u64 listed;
+	int len;
+
+	/* "*", for all CPUs, is no number. */
+	while (sscanf(mpidrs, "%llx%n", &listed, &len) == 1 && listed != mpidr) {
+		if (!mpidrs[len])
+			return NULL;
+		mpidrs += len + 1;
+		if (strchr(lines, ','))
+			lines = strchr(lines, ',') + 1;
+	}
+	return lines;
+}
+
+static bool offer_row(struct pmukit_search *search, const char *mpidrs, const char *lines,
+		      const char *controller)
+{
+	static const char origin[] = "the table of known SoCs";
+	const char *line = this_cpus_line(mpidrs, lines + strlen("spi:"));
+	u32 cell[4] = {};
+	int count;
+
+	if (!line)
+		return false;
+	count = sscanf(line, "%u.%u.%u.%u", &cell[0], &cell[1], &cell[2], &cell[3]);
+	if (str_has_prefix(lines, "irq:"))
+		return arm_dt_offer_cells(search, controller, cell, count, origin);
+	cell[0] += str_has_prefix(lines, "ppi:") ? GIC_FIRST_PPI : GIC_FIRST_SPI;
+	return arm_gic_offer(search, cell[0], IRQ_TYPE_LEVEL_HIGH, origin);
+}
+
+/* dts/module-table.awk describes the fields of known_socs. */
+static const char *next_field(const char *field)
+{
+	return field + strlen(field) + 1;
+}
+
 static bool offer_known(struct pmukit_search *search)
 {
-	const struct known_soc *soc = known_socs;
-	unsigned int n;
+	unsigned int i;
 
-	while (!of_machine_is_compatible(soc->compatible)) {
-		if (++soc == known_socs + ARRAY_SIZE(known_socs))
-			return false;
-	}
+	for (i = 0; i < ARRAY_SIZE(known_socs); i++) {
+		const char *mpidrs = next_field(known_socs[i]), *lines = next_field(mpidrs);
 
-	for (n = 0; soc->base != SOC_OTHER && n < soc->count; n++) {
-		if (arm_gic_offer(search, soc->base + soc->numbers[nth_guess(n, soc->count)],
-				  IRQ_TYPE_LEVEL_HIGH, "the table of known SoCs"))
+		if (of_machine_is_compatible(known_socs[i]) &&
+		    offer_row(search, mpidrs, lines, next_field(lines)))
 			return true;
 	}
 	return false;
@@ -131,9 +156,9 @@ static bool offer_unused(struct pmukit_search *search)
 	return false;
 }
 
-bool pmukit_hw_offer_lines(struct pmukit_search *search, enum pmukit_source source)
+bool pmukit_hw_offer_lines(struct pmukit_search *search)
 {
-	switch (source) {
+	switch (search->source) {
 	case PMUKIT_FROM_PARAMETER:
 		return offer_named(search);
 	case PMUKIT_FROM_FIRMWARE:

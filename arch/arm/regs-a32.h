@@ -22,6 +22,7 @@
 #define PMU_CEID2	"c9, c14, 4"
 #define PMU_CEID3	"c9, c14, 5"
 #define PMU_MMIR	"c9, c14, 6"
+#define PMU_KRAIT_XEVCTL "c9, c15, 0"
 #define PMU_ID_DFR0	"c0, c1, 2"
 #define PMU_SDER	"c1, c1, 1"
 
@@ -38,36 +39,50 @@
 })
 
 /* KVM does not keep PMSELR for a host, so it is written every time. */
-static __always_inline void pmu_select(unsigned int n)
+static __always_inline void pmu_select(unsigned int idx)
 {
-	pmu_write(SELR, n);
+	pmu_write(SELR, idx);
 	isb();
 }
 
-static __always_inline unsigned long pmu_read_count(unsigned int n)
+/* These two are not for the cycle counter. */
+static __always_inline unsigned long pmu_read_count(unsigned int idx)
 {
-	if (n == CYCLE_COUNTER)
-		return pmu_read(CCNTR);
-	pmu_select(n);
+	pmu_select(idx);
 	return pmu_read(XEVCNTR);
 }
 
-static __always_inline void pmu_write_count(unsigned int n, unsigned long value)
+static __always_inline void pmu_write_count(unsigned int idx, unsigned long value)
 {
-	if (n == CYCLE_COUNTER) {
-		pmu_write(CCNTR, value);
-		return;
-	}
-	pmu_select(n);
+	pmu_select(idx);
 	pmu_write(XEVCNTR, value);
 }
 
-static __always_inline void pmu_write_type(unsigned int n, unsigned long value, u8 version)
+/* All that the cycle counter holds. If @wide, an instruction reaches all 64 bits. */
+static inline u64 pmu_read_long_cycles(bool wide)
+{
+	u64 value;
+
+	if (!wide)
+		return pmu_read(CCNTR);
+	asm volatile("mrrc p15, 0, %Q0, %R0, c9" : "=r" (value));
+	return value;
+}
+
+static inline void pmu_write_long_cycles(u64 value, bool wide)
+{
+	if (!wide)
+		pmu_write(CCNTR, (u32)value);
+	else
+		asm volatile("mcrr p15, 0, %Q0, %R0, c9" : : "r" (value));
+}
+
+static __always_inline void pmu_write_type(unsigned int idx, unsigned long value, u8 version)
 {
 	/* Selecting the cycle counter is unpredictable where it has no filter. */
-	if (n == CYCLE_COUNTER && version < PMU_V2)
+	if (idx == CYCLE_COUNTER && version < PMU_V2)
 		return;
-	pmu_select(n);
+	pmu_select(idx);
 	pmu_write(XEVTYPER, value);
 }
 

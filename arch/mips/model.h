@@ -7,8 +7,9 @@
 #include <linux/types.h>
 
 #define PMUKIT_CHAINS		false
-#define PMUKIT_SIFTS		false
-#define PMUKIT_SELF_IPI		false
+#define PMUKIT_SW_FILTER	false
+#define PMUKIT_USER_READS	false
+#define PMUKIT_USER_CYCLES	0
 /* With cpufreq, or with several 32-bit CPUs, it may move only at the tick. */
 #define PMUKIT_SCHED_CLOCK	false
 
@@ -19,18 +20,17 @@
  * struct mips_model - a family of cores
  * @name: for caps/pmu_name
  * @events: its events
- * @core_wide: the events that belong to no thread, for even counters and odd
- * @in_both_columns: an event beside the first two that any counter can count, or 0
  */
 struct mips_model {
 	const char *name;
 	const struct pmukit_events *events;
-	u64 core_wide[2];
-	u8 in_both_columns;
 };
 
-struct pmukit_hw {
+struct pmukit_arch_type {
 	const struct mips_model *model;
+};
+
+struct pmukit_arch_pmu {
 };
 
 #endif

@@ -37,12 +37,32 @@ static __always_inline void pmukit_alloc_take(struct pmukit_alloc *alloc, unsign
 	alloc->allowed[counter] = allowed;
 }
 
+static __always_inline bool pmukit_alloc_filter_suits(const struct pmukit_alloc *alloc,
+						      unsigned long filter)
+{
+	return !PMUKIT_COMMON_FILTER || !alloc->used || alloc->filter == filter;
+}
+
+/* Take one counter in particular, if it is free and suits the event. Return: whether it did. */
+static __always_inline bool pmukit_alloc_try(struct pmukit_alloc *alloc, unsigned int counter,
+					     unsigned long allowed, unsigned long filter)
+{
+	if (unlikely(!(allowed & ~alloc->used & BIT(counter))) ||
+	    !pmukit_alloc_filter_suits(alloc, filter))
+		return false;
+
+	if (PMUKIT_COMMON_FILTER)
+		alloc->filter = filter;
+	pmukit_alloc_take(alloc, counter, allowed);
+	return true;
+}
+
 /**
  * pmukit_alloc_get() - find a counter for one more event
  * @alloc: the counters
  * @allowed: those that the event can run on
  * @filter: the common setting that it needs
- * @wish: the counter to take if it is free
+ * @preferred: the counter to take if it is free
  * @move: called for each event that has to move aside, or NULL
  * @data: passed to @move
  *
@@ -50,30 +70,21 @@ static __always_inline void pmukit_alloc_take(struct pmukit_alloc *alloc, unsign
  *
  * Return: the counter, or -1 with nothing changed.
  */
-static __always_inline int pmukit_alloc_get(struct pmukit_alloc *alloc, unsigned long allowed,
-					    unsigned long filter, unsigned int wish,
-					    pmukit_move_fn *move, void *data)
+static inline int pmukit_alloc_get(struct pmukit_alloc *alloc, unsigned long allowed,
+				   unsigned long filter, unsigned int preferred,
+				   pmukit_move_fn *move, void *data)
 {
-	unsigned long open = allowed & ~alloc->used;
-	int counter = wish;
+	unsigned long unused = allowed & ~alloc->used;
+	int counter;
 
-	if (PMUKIT_COMMON_FILTER) {
-		if (alloc->used && alloc->filter != filter)
-			return -1;
-		alloc->filter = filter;
-	}
+	if (!pmukit_alloc_filter_suits(alloc, filter))
+		return -1;
 
-	if (unlikely(!(open & BIT(wish)))) {
-		if (open)
-			counter = __fls(open);
-		else
-			counter = pmukit_alloc_make_room(alloc, allowed, move, data);
-		if (counter < 0)
-			return -1;
-	}
-
-	pmukit_alloc_take(alloc, counter, allowed);
-	return counter;
+	if (unused)
+		counter = unused & BIT(preferred) ? preferred : __fls(unused);
+	else
+		counter = pmukit_alloc_make_room(alloc, allowed, move, data);
+	return counter >= 0 && pmukit_alloc_try(alloc, counter, allowed, filter) ? counter : -1;
 }
 
 static inline void pmukit_alloc_put(struct pmukit_alloc *alloc, unsigned int counter)

@@ -1,159 +1,189 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The steps of the hot paths. All run with interrupts off, on @cpu.
+ * The steps that move an event on and off a counter. All run on @cpu, with
+ * interrupts off, and are inline because they are most of a task switch. Where a
+ * step takes @idx, that is the counter which @ev is on.
  *
- * Each register access is a trap in a KVM guest, so nothing is written that
- * the shadow says is there already. The first change stops all the counters,
- * and pmukit_resume() starts them again after the last.
+ * Each register access is a trap in a KVM guest, so nothing is written that the
+ * shadow says is there already. The first change pauses all of the CPU's
+ * counters, and pmukit_resume() starts them again after the last.
  */
 #ifndef PMUKIT_COUNTER_H
 #define PMUKIT_COUNTER_H
 
-#include "backend.h"
+#include "pmukit.h"
 
-#define for_each_counter(n, set, rest) \
-	for ((rest) = (set); (rest) && ((n) = __ffs(rest), true); (rest) &= (rest) - 1)
+/* counter.c */
+bool pmukit_counter_find(struct pmukit_cpu *cpu, struct pmukit_event *ev);
+void pmukit_counter_unchain(struct pmukit_cpu *cpu, struct pmukit_event *ev);
+void pmukit_counters_forget(struct pmukit_cpu *cpu, unsigned long counters);
+void pmukit_period_update(struct pmukit_event *ev, unsigned long delta);
+void pmukit_period_program(struct pmukit_cpu *cpu, struct pmukit_event *ev, unsigned int idx);
+void pmukit_update_all(struct pmukit_cpu *cpu);
+void pmukit_program_all(struct pmukit_cpu *cpu);
 
 static __always_inline void pmukit_pause(struct pmukit_cpu *cpu)
 {
-	if (cpu->running) {
-		pmukit_hw_stop(cpu, cpu->running);
-		cpu->running = 0;
+	if (likely(cpu->hw.running)) {
+		pmukit_hw_stop(&cpu->hw, cpu->hw.running);
+		cpu->hw.running = 0;
 	}
 }
 
+/* Set paused counters running. */
 static __always_inline void pmukit_run(struct pmukit_cpu *cpu, unsigned long counters)
 {
-	WRITE_ONCE(cpu->armed, true);
-	cpu->running = counters;
-	pmukit_hw_start(cpu, counters);
+	if (PMUKIT_COMMON_ENABLE) {
+		unsigned long rest;
+		unsigned int idx;
+
+		for_each_counter(idx, cpu->hw.counters & ~counters, rest)
+			cpu->counter[idx].value = 0;
+	}
+
+	WRITE_ONCE(cpu->irq.may_raise, counters);
+	cpu->hw.running = counters;
+	pmukit_hw_start(&cpu->hw, counters);
 }
 
-static __always_inline void pmukit_run_wanted(struct pmukit_cpu *cpu)
+static __always_inline void pmukit_run_started(struct pmukit_cpu *cpu)
 {
-	if (cpu->wanted != cpu->running) {
-		cpu->unread = cpu->wanted;
-		pmukit_run(cpu, cpu->wanted);
+	if (cpu->started != cpu->hw.running) {
+		cpu->stale = cpu->started;
+		pmukit_run(cpu, cpu->started);
 	}
 }
 
+/* Undo pmukit_pause(), unless a caller further up will. */
 static __always_inline void pmukit_resume(struct pmukit_cpu *cpu)
 {
-	if (PMUKIT_USER_READS && unlikely(READ_ONCE(cpu->user_access)))
+	if (cpu->depth)
+		return;
+	if (PMUKIT_USER_READS && unlikely(READ_ONCE(pmukit_user_access)))
 		pmukit_user_resume(cpu);
 	else
-		pmukit_run_wanted(cpu);
+		pmukit_run_started(cpu);
 }
 
-static __always_inline unsigned long pmukit_chained(const struct pmukit_cpu *cpu)
+/* Keep counters that are paused from here on paused until the matching pmukit_unnest(). */
+static __always_inline void pmukit_nest(struct pmukit_cpu *cpu)
 {
-	return PMUKIT_CHAINS ? cpu->chained : 0;
+	cpu->depth++;
 }
 
-static __always_inline bool pmukit_is_chained(struct pmukit_cpu *cpu, struct pmukit_event *ev)
+static __always_inline void pmukit_unnest(struct pmukit_cpu *cpu)
 {
-	return unlikely(pmukit_chained(cpu) & BIT(ev->counter));
+	cpu->depth--;
+	pmukit_resume(cpu);
 }
 
-static __always_inline void pmukit_set_type(struct pmukit_cpu *cpu, unsigned int n,
-					    unsigned long type)
+static __always_inline void pmukit_set_evtype(struct pmukit_cpu *cpu, unsigned int idx,
+					      unsigned long evtype)
 {
-	if (unlikely(cpu->counter[n].type != type)) {
-		cpu->counter[n].type = type;
-		pmukit_hw_set_type(cpu, n, type);
+	if (unlikely(cpu->counter[idx].evtype != evtype)) {
+		cpu->counter[idx].evtype = evtype;
+		pmukit_hw_set_evtype(&cpu->hw, idx, evtype);
 	}
 }
 
-static __always_inline void pmukit_set_value(struct pmukit_cpu *cpu, unsigned int n,
+static __always_inline void pmukit_set_value(struct pmukit_cpu *cpu, unsigned int idx,
 					     unsigned long value)
 {
-	if (cpu->counter[n].value != value) {
-		cpu->counter[n].value = value;
-		pmukit_hw_write(cpu, n, value);
+	if (cpu->counter[idx].value != value) {
+		cpu->counter[idx].value = value;
+		pmukit_hw_write(&cpu->hw, idx, value);
 	}
 }
 
-/* Whether an event's counter needs reading, which the caller then does. */
-static __always_inline bool pmukit_take_unread(struct pmukit_cpu *cpu, struct pmukit_event *ev)
+/* Add what an event's counter has gained to its count, and to its period. */
+static __always_inline void pmukit_counter_update(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						  unsigned int idx)
 {
-	if (!(cpu->unread & BIT(ev->counter)))
-		return false;
-	cpu->unread &= cpu->running | ~BIT(ev->counter);
+	struct pmukit_counter *counter = &cpu->counter[idx];
+	unsigned long value, delta;
+
+	if (unlikely(!(cpu->stale & BIT(idx))))
+		return;
+	if (!cpu->hw.running)
+		cpu->stale &= ~BIT(idx);
+
+	value = pmukit_hw_read(&cpu->hw, idx);
+	delta = pmukit_value_delta(counter->value, value, pmukit_counter_mask(counter));
+	counter->value = value;
+
+	if (ev->sampling)
+		pmukit_period_update(ev, delta);
+	else
+		local64_add(delta, &ev->event->count);
+}
+
+/* Set up the counter of an event that is paused and up to date. */
+static __always_inline void pmukit_counter_program(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						   unsigned int idx)
+{
+	unsigned long mask = pmukit_counter_mask(&cpu->counter[idx]);
+
+	pmukit_set_evtype(cpu, idx, ev->config.evtype);
+	if (ev->sampling)
+		return pmukit_period_program(cpu, ev, idx);
+
+	pmukit_set_value(cpu, idx, pmukit_value_for_counting(cpu->counter[idx].value, mask));
+	/* Only a count that cannot wrap can do without the timer. */
+	if (unlikely(!cpu->timer.watchdog_armed) && mask == U32_MAX)
+		pmukit_timer_arm(cpu, ev);
+}
+
+/* The event counts from the next pmukit_resume(). */
+static __always_inline void pmukit_counter_start(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						 unsigned int idx)
+{
+	ev->event->hw.state = 0;
+	pmukit_pause(cpu);
+	cpu->started |= BIT(idx);
+	pmukit_counter_program(cpu, ev, idx);
+}
+
+/* This does no harm to an event that is stopped already. */
+static __always_inline void pmukit_counter_stop(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						unsigned int idx)
+{
+	pmukit_pause(cpu);
+	ev->event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	pmukit_counter_update(cpu, ev, idx);
+	cpu->started &= ~BIT(idx);
+}
+
+static __always_inline bool pmukit_is_chained(struct pmukit_cpu *cpu, unsigned int idx)
+{
+	return PMUKIT_CHAINS && unlikely(cpu->hw.chained & BIT(idx));
+}
+
+/* Give an event a counter, whose number goes to @idx. Return: false if there is no room. */
+static __always_inline bool pmukit_counter_assign(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						  unsigned int *idx)
+{
+	const struct pmukit_config *config = &ev->config;
+
+	/* The counter that it had last is the likeliest to need no writes. */
+	*idx = ev->idx;
+	if ((PMUKIT_CHAINS && unlikely(config->chain)) ||
+	    !pmukit_alloc_try(&cpu->alloc, *idx, config->counters, config->filter)) {
+		if (!pmukit_counter_find(cpu, ev))
+			return false;
+		*idx = ev->idx;
+	}
+	cpu->counter[*idx].event = ev;
+	ev->cpu = cpu;
 	return true;
 }
 
-/* Credit an event that is not chained with a new reading. */
-static __always_inline void pmukit_credit(struct pmukit_event *ev, unsigned long value)
+/* Take a stopped event off its counter. */
+static __always_inline void pmukit_counter_release(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+						   unsigned int idx)
 {
-	struct perf_event *event = ev->event;
-	unsigned long delta = pmukit_value_delta(ev->slot->value, value, ev->slot->mask);
-
-	ev->slot->value = value;
-	if (ev->sampling) {
-		u64 left = local64_read(&event->hw.period_left);
-
-		left = pmukit_period_spend(&ev->period, left, delta, event->hw.sample_period);
-		local64_set(&event->hw.period_left, left);
-		if (pmukit_is_sifted(ev))
-			return;
-	}
-	local64_add(delta, &event->count);
+	if (pmukit_is_chained(cpu, idx))
+		pmukit_counter_unchain(cpu, ev);
+	pmukit_alloc_put(&cpu->alloc, idx);
 }
-
-/* Counts until a sampling event should next interrupt. */
-static __always_inline u64 pmukit_counts_to_go(struct pmukit_event *ev)
-{
-	struct hw_perf_event *hwc = &ev->event->hw;
-	u64 left = local64_read(&hwc->period_left);
-
-	/* perf asks for a fresh period by zeroing what is left of this one. */
-	if (unlikely(!left || !ev->period.length)) {
-		left = hwc->sample_period;
-		ev->period.length = left;
-		local64_set(&hwc->period_left, left);
-	}
-
-	/* A period that ended as the event was stopped still gets its sample. */
-	return unlikely(ev->period.owed) ? 1 : left;
-}
-
-/* Make a paused counter, already collected, ready to run its event. */
-static __always_inline void pmukit_load(struct pmukit_cpu *cpu, struct pmukit_event *ev)
-{
-	unsigned int n = ev->counter;
-	unsigned long mask = cpu->counter[n].mask;
-	u64 counts = ev->sampling ? pmukit_counts_to_go(ev) : 0;
-
-	pmukit_set_value(cpu, n, counts && likely(!cpu->polled) ?
-			 pmukit_value_before_overflow(counts, mask) :
-			 pmukit_value_for_counting(cpu->counter[n].value, mask));
-	pmukit_set_type(cpu, n, ev->config.type);
-
-	/* Only a count that cannot wrap can do without the timer. */
-	if (unlikely(!cpu->watched) && (ev->sampling || mask == U32_MAX))
-		pmukit_poll_for(cpu, ev);
-}
-
-static __always_inline void pmukit_mark_stopped(struct pmukit_cpu *cpu, struct pmukit_event *ev)
-{
-	cpu->wanted &= ~BIT(ev->counter);
-	ev->event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-}
-
-static __always_inline void pmukit_begin(struct pmukit_cpu *cpu, struct pmukit_event *ev)
-{
-	pmukit_pause(cpu);
-	cpu->wanted |= BIT(ev->counter);
-	ev->event->hw.state = 0;
-	pmukit_load(cpu, ev);
-}
-
-/* counter.c */
-unsigned long pmukit_peek(struct pmukit_cpu *cpu, unsigned int n);
-void pmukit_collect(struct pmukit_event *ev);
-void pmukit_launch(struct pmukit_cpu *cpu, struct pmukit_event *ev);
-void pmukit_halt(struct pmukit_cpu *cpu, struct pmukit_event *ev);
-void pmukit_collect_all(struct pmukit_cpu *cpu);
-void pmukit_load_all(struct pmukit_cpu *cpu);
 
 #endif

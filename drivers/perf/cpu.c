@@ -1,106 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A CPU's life: first sight, hotplug and power-down. */
+/* A CPU's life: its probe when it is first online, hotplug, and power-down. */
 
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
 
-#include "counter.h"
-
-struct pmukit_cpu __percpu *pmukit_cpus __read_mostly;
+#include "pmukit.h"
+#include "takeover.h"
 
 static enum cpuhp_state hotplug_state;
 
-/* The registers hold anything, and the counts are already collected. */
-static void restore(struct pmukit_cpu *cpu)
-{
-	unsigned long rest;
-	unsigned int n;
-
-	for_each_counter(n, cpu->core.counters, rest) {
-		cpu->counter[n].type = PMUKIT_TYPE_UNKNOWN;
-		cpu->counter[n].value = 0;
-	}
-	pmukit_hw_reset(cpu);
-	cpu->exposed = false;
-	pmukit_load_all(cpu);
-}
-
-/* Reset this CPU's PMU, with overflow interrupts on or off. Its events carry on. */
-void pmukit_cpu_reset(struct pmukit_cpu *cpu, bool interrupts)
-{
-	unsigned long flags;
-
-	local_irq_save(flags);
-	pmukit_collect_all(cpu);
-	pmukit_poll_cancel(cpu);
-	cpu->interrupts = interrupts;
-	cpu->polled = cpu->ready && !interrupts;
-	cpu->resting = false;
-	cpu->unanswered = 0;
-	restore(cpu);
-	local_irq_restore(flags);
-}
-
 static void cpu_start(struct pmukit_cpu *cpu)
 {
-	cpu->ready = true;
-	pmukit_cpu_reset(cpu, cpu->line);
-	if (cpu->line)
-		pmukit_line_join(cpu->line);
+	pmukit_cpu_reset(cpu, PMUKIT_MODE_TIMER);
+	if (!cpu->irq.held)
+		return;
+
+	/* In this order, or to other CPUs on a shared line it would look stuck. */
+	pmukit_irq_enable(cpu->irq.held);
+	pmukit_cpu_reset(cpu, PMUKIT_MODE_INTERRUPT);
 }
 
 static void cpu_stop(struct pmukit_cpu *cpu)
 {
-	cpu->ready = false;
-	pmukit_cpu_reset(cpu, false);
-	if (cpu->line)
-		pmukit_line_leave(cpu->line);
+	pmukit_cpu_reset(cpu, PMUKIT_MODE_OFF);
+	if (cpu->irq.held)
+		pmukit_irq_disable(cpu->irq.held);
 }
 
 static int identify(struct pmukit_cpu *cpu, unsigned int id)
 {
-	struct pmukit_core *core = &cpu->core;
 	const char *why_not;
-	unsigned long rest;
-	unsigned int n;
 
-	memset(core, 0, sizeof(*core));
-	why_not = pmukit_hw_identify(core);
-	if (why_not) {
-		pr_err_once("CPU%u has no PMU that this module can drive: %s\n", id, why_not);
-		return -ENODEV;
-	}
-
-	for_each_counter(n, core->counters, rest)
-		cpu->counter[n].mask = core->wide & BIT(n) ? ULONG_MAX : U32_MAX;
-	return 0;
+	memset(&cpu->hw.type, 0, sizeof(cpu->hw.type));
+	why_not = pmukit_hw_identify(&cpu->hw.type);
+	if (!why_not)
+		return 0;
+	pr_err_once("CPU%u has no PMU that this module can drive: %s\n", id, why_not);
+	return -ENODEV;
 }
 
-static int adopt(struct pmukit_cpu *cpu, unsigned int id)
+static int probe_cpu(struct pmukit_cpu *cpu, unsigned int id)
 {
 	int err = pmukit_check_owner(id) ?: identify(cpu, id);
 
 	if (err)
 		return err;
 
-	pmukit_poll_init(cpu);
+	pmukit_timer_init(cpu);
 	cpu_start(cpu);
-	err = pmukit_trial_counters(cpu);
+	err = pmukit_selftest_counters(cpu);
 	if (err) {
-		pr_err_once("CPU%u: no counter advances; secure firmware or a hypervisor has to allow counting\n",
+		pr_err_once("CPU%u: no counter advances; secure firmware or a hypervisor has to allow counting, and on some i.MX6 boards JTAG has to be clocked (ERR006259) [no-counting]\n",
 			    id);
 		goto stop;
 	}
 
-	pmukit_route_find(cpu);
-	err = pmukit_pmu_join(cpu);
-	if (!err)
-		return 0;
+	cpu->timer.cycle_time = pmukit_selftest_cycle_time(cpu);
+	pmukit_probe_irq(cpu);
+	err = pmukit_pmu_add_cpu(cpu);
+	if (err)
+		goto stop;
+
+	pmukit_user_cycles_add_cpu(cpu);
+	return 0;
+
 stop:
 	cpu_stop(cpu);
-	if (cpu->line)
-		pmukit_line_put(cpu->line);
-	cpu->line = NULL;
+	if (cpu->irq.held)
+		pmukit_irq_put(cpu->irq.held);
+	cpu->irq.held = NULL;
 	return err;
 }
 
@@ -113,13 +81,13 @@ static int pmukit_cpu_online(unsigned int id)
 	if (cpu->pmu)
 		cpu_start(cpu);
 	else
-		err = adopt(cpu, id);
+		err = probe_cpu(cpu, id);
 	if (!err)
 		cpumask_set_cpu(id, &cpu->pmu->online);
 	mutex_unlock(&pmukit_lock);
 
 	/* A CPU that we cannot use is left out. It is no reason to keep it offline. */
-	if (!pmukit_live)
+	if (!pmukit_loaded)
 		return err == -ENODEV ? 0 : err;
 	pmukit_pmus_register();
 	return 0;
@@ -143,20 +111,20 @@ static int pmukit_cpu_power(struct notifier_block *block, unsigned long action, 
 {
 	struct pmukit_cpu *cpu = this_cpu_ptr(pmukit_cpus);
 
-	/* A CPU that is coming up can have events before it is ready. */
-	if (!cpu->ready && !cpu->wanted)
+	/* A CPU that is coming up can have events before our hotplug callback has run. */
+	if (!pmukit_cpu_is_up(cpu) && !cpu->started)
 		return NOTIFY_DONE;
 
 	switch (action) {
 	case CPU_PM_ENTER:
-		pmukit_collect_all(cpu);
+		pmukit_cpu_save(cpu);
 		/* A flag left up would hold a shared line high while this CPU sleeps. */
-		pmukit_hw_ack(cpu, cpu->core.counters);
-		WRITE_ONCE(cpu->armed, false);
+		pmukit_hw_ack(&cpu->hw, cpu->hw.counters);
+		WRITE_ONCE(cpu->irq.may_raise, 0);
 		return NOTIFY_OK;
 	case CPU_PM_ENTER_FAILED:
 	case CPU_PM_EXIT:
-		restore(cpu);
+		pmukit_cpu_restore(cpu);
 		return NOTIFY_OK;
 	default:
 		return NOTIFY_DONE;
@@ -166,7 +134,7 @@ static int pmukit_cpu_power(struct notifier_block *block, unsigned long action, 
 static struct notifier_block power_notifier = { .notifier_call = pmukit_cpu_power };
 
 /*
- * Adopt each online CPU, and each that comes later. With hotplug disabled.
+ * Probe each online CPU, and each that comes later. With hotplug disabled.
  * Even a failure is to be followed by pmukit_cpus_stop().
  */
 int pmukit_cpus_start(void)

@@ -1,208 +1,157 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Opening an event: it is accepted only if its numbers will be right. */
+/* perf's callbacks for an open event: add, del, start, stop and read. */
 
-#include <linux/module.h>
-#include <linux/slab.h>
+#include "counter.h"
 
-#include "backend.h"
-
-static bool timer_any_event;
-module_param(timer_any_event, bool, 0644);
-MODULE_PARM_DESC(timer_any_event,
-		 "Let events other than cycles sample on the timer route, where samples land by time spent");
-
-int pmukit_refuse(int errno, const char *fmt, ...)
+static void update_userpage(struct perf_event *event)
 {
-	va_list args;
-	struct va_format reason = { fmt, &args };
-
-	va_start(args, fmt);
-	pr_debug("event refused: %pV\n", &reason);
-	va_end(args);
-	return -errno;
+	if (unlikely(READ_ONCE(event->rb)))
+		perf_event_update_userpage(event);
 }
 
-static int event_code(const struct pmukit_core *core, const struct perf_event_attr *attr)
+/* perf calls add and del inside perf_pmu_disable(), so pmukit_enable() resumes for them. */
+static int pmukit_add(struct perf_event *event, int flags)
 {
-	u64 code = attr->config;
+	struct pmukit_event *ev = event->pmu_private;
+	struct pmukit_cpu *cpu = this_cpu_ptr(ev->pmu->percpu);
+	unsigned int idx;
 
-	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE) {
-		int alias = pmukit_core_generic_event(core, attr->type, attr->config);
+	lockdep_assert_irqs_disabled();
 
-		if (alias < 0)
-			return pmukit_refuse(ENOENT, "%s has nothing for generic event %u:%#llx",
-					     core->name, attr->type, attr->config);
-		code = alias;
+	/* The task has moved to another type of CPU, or to one that has no PMU. */
+	if (unlikely(cpu->pmu != ev->pmu)) {
+		if (!cpu->pmu)
+			return -ENOENT;
+		if (ev->scope == PMUKIT_SCOPE_NAMED)
+			return pmukit_mixed_add_away(ev);
+		if (!pmukit_mixed_follow(ev, cpu->pmu))
+			return -ENOENT;
 	}
 
-	if (code > core->max_code || !pmukit_core_has_event(core, code))
-		return pmukit_refuse(ENOENT, "%s does not count event %#llx", core->name, code);
-	return code;
-}
+	/* perf adds events to a CPU that is coming up before our hotplug callback has run. */
+	if (unlikely(!pmukit_cpu_is_up(cpu)))
+		pmukit_cpu_reset(cpu, PMUKIT_MODE_OFF);
 
-static int avoid_frozen_counters(const struct pmukit_core *core,
-				 const struct perf_event_attr *attr, struct pmukit_config *config)
-{
-	unsigned long in_user_mode = config->counters & core->user_only;
-
-	config->counters &= core->alive;
-	if (config->counters)
-		return 0;
-
-	if (!in_user_mode)
-		return pmukit_refuse(EOPNOTSUPP,
-				     "its counters are frozen, by secure firmware or a hypervisor");
-	if (!attr->exclude_kernel || attr->exclude_user)
-		return pmukit_refuse(EOPNOTSUPP,
-				     "secure firmware lets its counters run only in user mode; add :u");
-
-	config->counters = in_user_mode;
-	config->unfiltered = false;
+	if (!pmukit_counter_assign(cpu, ev, &idx))
+		return -EAGAIN;
+	if (flags & PERF_EF_START)
+		pmukit_counter_start(cpu, ev, idx);
+	update_userpage(event);
 	return 0;
 }
 
-static bool counts_cycles(const struct pmukit_core *core, const struct pmukit_event *ev)
+static void pmukit_del(struct perf_event *event, int flags)
 {
-	int code = pmukit_core_generic_event(core, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
-	struct pmukit_config cycles = {};
+	struct pmukit_event *ev = event->pmu_private;
+	struct pmukit_cpu *cpu = ev->cpu;
+	unsigned int idx = ev->idx;
 
-	/* Compared as encoded, because a core can have several codes for cycles. */
-	return code >= 0 && !pmukit_hw_encode(core, code, &ev->event->attr, &cycles) &&
-	       cycles.type == ev->config.type && (cycles.counters & ev->config.counters);
-}
+	lockdep_assert_irqs_disabled();
+	if (unlikely(!cpu))
+		return pmukit_mixed_del_away(ev);
 
-static int check_sampling(struct pmukit_pmu *pmu, struct pmukit_event *ev)
-{
-	const struct perf_event_attr *attr = &ev->event->attr;
-
-	ev->sampling = is_sampling_event(ev->event);
-	ev->sifted = ev->config.unfiltered && (attr->exclude_user || attr->exclude_kernel);
-
-	if (!ev->sampling) {
-		if (pmukit_is_sifted(ev))
-			return pmukit_refuse(EOPNOTSUPP,
-					     "%s cannot count user and kernel mode apart, only sample them",
-					     pmu->name);
-		return 0;
+	if (ev->sampling) {
+		if (event->hw.state & PERF_HES_STOPPED)
+			pmukit_sample_lose(ev);
+		else
+			pmukit_overflow_flush(cpu, ev);
+		pmukit_timer_forget_rate(&ev->timer);
 	}
 
-	if (!pmukit_can_sample)
-		return pmukit_refuse(EOPNOTSUPP, "this kernel lets no module deliver samples");
-	/* Refusing an inherited event, as after a line has failed, would fail the fork. */
-	if (READ_ONCE(pmu->polled) && !timer_any_event && !ev->event->parent &&
-	    !counts_cycles(&pmu->core, ev))
-		return pmukit_refuse(EOPNOTSUPP,
-				     "timer samples show where time goes, not this event; timer_any_event=1 allows them");
-
-	pmukit_sample_prepare(ev->event);
-	return 0;
+	pmukit_counter_stop(cpu, ev, idx);
+	pmukit_counter_release(cpu, ev, idx);
+	update_userpage(event);
 }
 
-static int place_member(struct pmukit_alloc *alloc, struct pmu *pmu, struct perf_event *member)
+static void pmukit_start(struct perf_event *event, int flags)
 {
-	const struct pmukit_event *ev = member->pmu_private;
+	struct pmukit_event *ev = event->pmu_private;
+	struct pmukit_cpu *cpu = ev->cpu;
 
-	if (member->pmu != pmu) {
-		if (is_software_event(member))
-			return 0;
-		/* ENOENT lets the PMU of another core type claim a generic event. */
-		if (member->pmu->event_init == pmukit_event_init)
-			return pmukit_refuse(ENOENT, "its group is on %s", member->pmu->name);
-		return pmukit_refuse(EINVAL, "its group has an event of %s", member->pmu->name);
-	}
+	lockdep_assert_irqs_disabled();
 
-	if (pmukit_alloc_get(alloc, ev->config.counters, ev->config.filter, 0, NULL, NULL) < 0)
-		return pmukit_refuse(EINVAL, "its group can never be on the counters all at once");
-	return 0;
-}
-
-static int check_group(struct perf_event *event)
-{
-	struct perf_event *leader = event->group_leader, *sibling;
-	struct pmukit_alloc alloc = {};
-	int err;
-
-	if (leader == event)
-		return 0;
-
-	for_each_sibling_event(sibling, leader) {
-		err = place_member(&alloc, event->pmu, sibling);
-		if (err)
-			return err;
-	}
-	return place_member(&alloc, event->pmu, leader) ?: place_member(&alloc, event->pmu, event);
-}
-
-static int configure(struct pmukit_pmu *pmu, struct pmukit_event *ev)
-{
-	const struct perf_event_attr *attr = &ev->event->attr;
-	int code = event_code(&pmu->core, attr);
-
-	if (code < 0)
-		return code;
-	if (has_branch_stack(ev->event))
-		return pmukit_refuse(EOPNOTSUPP, "there are no branch records");
-	if (attr->exclude_idle)
-		return pmukit_refuse(EOPNOTSUPP, "counters cannot leave out the idle task");
-
-	return pmukit_hw_encode(&pmu->core, code, attr, &ev->config) ?:
-	       avoid_frozen_counters(&pmu->core, attr, &ev->config) ?:
-	       check_sampling(pmu, ev) ?:
-	       check_group(ev->event);
-}
-
-static void pmukit_event_destroy(struct perf_event *event)
-{
-	kfree(event->pmu_private);
-	event->pmu_private = NULL;
-}
-
-static void pin_module(void)
-{
-	static atomic_t pinned;
-
-	if (atomic_xchg(&pinned, 1))
+	/* On another type of CPU the event has no counter, and stays stopped. */
+	if (!(event->hw.state & PERF_HES_STOPPED) || !cpu)
 		return;
-	__module_get(THIS_MODULE);
-	pr_info("this kernel keeps pointing at a PMU once a task has used it, so the module now stays loaded until reboot\n");
+	if (WARN_ON_ONCE(cpu != this_cpu_ptr(pmukit_cpus)))
+		return;
+
+	pmukit_counter_start(cpu, ev, ev->idx);
+	pmukit_resume(cpu);
 }
 
-int pmukit_event_init(struct perf_event *event)
+static void pmukit_stop(struct perf_event *event, int flags)
 {
-	struct pmukit_pmu *pmu = to_pmukit_pmu(event->pmu);
-	u32 type = event->attr.type;
-	struct pmukit_event *ev;
-	int err;
+	struct pmukit_event *ev = event->pmu_private;
+	struct pmukit_cpu *cpu = ev->cpu;
 
-	/* perf offers an event to each PMU in turn, and ENOENT passes it on. */
-	if (type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE &&
-	    type != PERF_TYPE_RAW && type != pmu->pmu.type)
-		return -ENOENT;
-	if (!READ_ONCE(pmukit_live))
-		return pmukit_refuse(ENOENT, "the module is still loading");
-	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &pmu->cpus))
-		return pmukit_refuse(ENOENT, "CPU%d is not one of %s's", event->cpu, pmu->name);
+	lockdep_assert_irqs_disabled();
+	if (event->hw.state & PERF_HES_STOPPED)
+		return;
+	if (WARN_ON_ONCE(cpu != this_cpu_ptr(pmukit_cpus)))
+		return;
 
-	ev = kzalloc(sizeof(*ev), GFP_KERNEL);
-	if (!ev)
-		return -ENOMEM;
-	ev->event = event;
-	event->pmu_private = ev;
+	pmukit_nest(cpu);
+	/* The period may be about to change, and a sample need not say which it was for. */
+	if (ev->sampling && flags & PERF_EF_UPDATE && !event->attr.freq)
+		pmukit_overflow_flush(cpu, ev);
+	pmukit_counter_stop(cpu, ev, ev->idx);
+	pmukit_unnest(cpu);
+}
 
-	err = configure(pmu, ev);
-	if (err) {
-		pmukit_event_destroy(event);
-		return err;
-	}
+static void pmukit_read(struct perf_event *event)
+{
+	struct pmukit_event *ev = event->pmu_private;
+	unsigned long flags;
 
-	if (PMUKIT_USER_READS)
-		pmukit_user_grant(ev);
-	ev->plain = !ev->sampling && !ev->config.carry_type;
-	ev->counter = __fls(ev->config.counters);
-	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	event->destroy = pmukit_event_destroy;
+	/* A software event's sample can read its group with interrupts on. */
+	local_irq_save(flags);
+	if (!(event->hw.state & PERF_HES_STOPPED))
+		pmukit_counter_update(ev->cpu, ev, ev->idx);
+	local_irq_restore(flags);
+}
 
-	if (COMPAT_TASK_KEEPS_PMU && event->attach_state & PERF_ATTACH_TASK)
-		pin_module();
+/* The counters are paused only at the first change, so they run on if there is none. */
+static void pmukit_disable(struct pmu *pmu)
+{
+	pmukit_nest(this_cpu_ptr(to_pmukit_pmu(pmu)->percpu));
+}
+
+static void pmukit_enable(struct pmu *pmu)
+{
+	pmukit_unnest(this_cpu_ptr(to_pmukit_pmu(pmu)->percpu));
+}
+
+/*
+ * add says at once whether an event fits, and a group starts together in
+ * pmukit_enable(), so a transaction has nothing to do. If these were left unset,
+ * perf would disable and enable the PMU once more for every group.
+ */
+static void pmukit_start_txn(struct pmu *pmu, unsigned int flags)
+{
+}
+
+static int pmukit_commit_txn(struct pmu *pmu)
+{
 	return 0;
+}
+
+static void pmukit_cancel_txn(struct pmu *pmu)
+{
+}
+
+void pmukit_set_event_ops(struct pmu *pmu)
+{
+	pmu->event_init = pmukit_event_init;
+	pmu->add = pmukit_add;
+	pmu->del = pmukit_del;
+	pmu->start = pmukit_start;
+	pmu->stop = pmukit_stop;
+	pmu->read = pmukit_read;
+	pmu->event_idx = PMUKIT_USER_READS ? pmukit_user_event_idx : NULL;
+	pmu->pmu_disable = pmukit_disable;
+	pmu->pmu_enable = pmukit_enable;
+	pmu->start_txn = pmukit_start_txn;
+	pmu->commit_txn = pmukit_commit_txn;
+	pmu->cancel_txn = pmukit_cancel_txn;
 }

@@ -4,16 +4,19 @@
 #include <linux/cpu.h>
 #include <linux/module.h>
 
-#include "backend.h"
+#include "pmukit.h"
+#include "takeover.h"
 
 static void release_all(void)
 {
 	if (PMUKIT_USER_READS)
 		pmukit_user_exit();
+	pmukit_user_cycles_exit();
 	pmukit_cpus_stop();
 	pmukit_pmus_free();
-	pmukit_lines_exit();
+	pmukit_irqs_exit();
 	pmukit_hw_exit();
+	pmukit_takeover_end();
 	free_percpu(pmukit_cpus);
 }
 
@@ -25,14 +28,15 @@ static int __init load(void)
 	if (!pmukit_cpus)
 		return -ENOMEM;
 
-	err = pmukit_hw_init();
+	err = pmukit_hw_init(&pmukit_cpus->hw);
 	if (err) {
 		free_percpu(pmukit_cpus);
 		return err;
 	}
 
 	cpu_hotplug_disable();
-	err = pmukit_sample_init() ?: pmukit_cpus_start();
+	err = pmukit_sample_init() ?: pmukit_takeover_begin(pmukit_user_cycles_wanted()) ?:
+	      pmukit_cpus_start() ?: pmukit_takeover_commit() ?: pmukit_user_cycles_init();
 	if (!err && PMUKIT_USER_READS)
 		err = pmukit_user_init();
 	if (!err)
@@ -41,6 +45,8 @@ static int __init load(void)
 
 	if (err)
 		release_all();
+	else
+		pmukit_takeover_announce();
 	return err;
 }
 
@@ -50,8 +56,8 @@ static int __init pmukit_init(void)
 
 	/* No PMU, another owner and a bad parameter have each been explained. */
 	if (err && err != -ENODEV && err != -EBUSY && err != -EINVAL)
-		pr_err("the kernel refused memory or a registration (%pe); try again\n",
-		       ERR_PTR(err));
+		pr_err("the kernel refused memory or a registration (error %d); try again\n",
+		       err);
 	return err;
 }
 

@@ -1,199 +1,175 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Noticing that a period has ended: by interrupt, or by the polling timer. */
+/* Handling the end of a period, whether the interrupt, the timer or a stop finds it. */
 
 #include <linux/irq_work.h>
 
 #include "counter.h"
-#include "storm.h"
 
-/* At 32 events a nanosecond, more than any core manages, 32 bits last 134 ms. */
-#define POLL_COUNTING_NS	(25 * NSEC_PER_MSEC)
-/* So even this loses no wrap if the line should die. */
-#define WATCH_LINE_NS		(100 * NSEC_PER_MSEC)
-#define POLL_SAMPLING_NS	NSEC_PER_MSEC
-#define POLL_FASTEST_NS		(100 * NSEC_PER_USEC)
-/* Fewer can be a busy hypervisor, or a frequency's first few periods. */
-#define RESTS_IN_A_STORM	32
-
-static noinline void poll_within(struct pmukit_cpu *cpu, u32 interval)
+/* Charge the time since @start to the rate limit. Return: the time now. */
+static u64 charge(struct pmukit_cpu *cpu, u64 start)
 {
-	u32 past;
-	u64 now;
+	u64 end = pmukit_clock();
 
-	if (interval >= cpu->poll_ns)
-		return;
-	cpu->poll_ns = interval;
-
-	/*
-	 * Fire on a fixed grid, not an interval from now, or a task that runs
-	 * in short bursts would never be caught running. An odd step keeps the
-	 * grid out of phase with the tick, and with whatever the tick wakes.
-	 */
-	interval = (interval - interval / 256) | 1;
-	now = ktime_get_ns();
-	div_u64_rem(now, interval, &past);
-	hrtimer_start(&cpu->timer, ns_to_ktime(now - past + interval),
-		      HRTIMER_MODE_ABS_PINNED_HARD);
+	if (unlikely(pmukit_limit_charge(&cpu->timer.limit, start, end)))
+		pmukit_timer_back_off(cpu, end);
+	return end;
 }
 
-static noinline void start_resting(struct pmukit_cpu *cpu, u64 now)
+/* Whether an event's pending samples should stay pending for now. */
+static __always_inline bool must_defer(struct pmukit_cpu *cpu, struct pmukit_event *ev,
+				       enum pmukit_trigger trigger)
 {
-	if (cpu->resting)
-		return;
-
-	cpu->rests = now - cpu->rested < 2 * PMUKIT_STORM_REST_NS ? cpu->rests + 1 : 0;
-	cpu->rested = now;
-	if (cpu->rests == RESTS_IN_A_STORM)
-		pr_notice_once("samples are taking over a quarter of CPU%d's time, so some will be merged or dropped; use a longer period\n",
-			       smp_processor_id());
-	cpu->resting = true;
-	cpu->polled = true;
-	cpu->watched = false;
-	poll_within(cpu, POLL_SAMPLING_NS);
+	if (trigger == PMUKIT_BY_TIMER)
+		return pmukit_timer_found_idle(cpu, ev);
+	return unlikely(cpu->timer.mode == PMUKIT_MODE_BACKOFF) && !pmukit_timer_end_backoff(cpu);
 }
 
 /*
- * Clear the overflow flags in @flags, then collect from @counters, deliver what
- * they owe and load them again. The CPU's counters are paused for it, so a
- * group's members agree and none counts this.
+ * Clear the overflow flags in @flags, then deliver what is pending on @counters.
+ *
+ * Counters are paused meanwhile, so that a group's members agree and none counts
+ * the handler. perf may stop and start events from inside.
  */
-static noinline irqreturn_t service(struct pmukit_cpu *cpu, unsigned long counters,
-				    unsigned long flags)
+static __always_inline void handle(struct pmukit_cpu *cpu, unsigned long counters,
+				   unsigned long flags, enum pmukit_trigger trigger)
 {
-	u64 start = pmukit_clock();
 	unsigned long rest;
-	unsigned int n;
+	unsigned int idx;
 
+	lockdep_assert_irqs_disabled();
 	pmukit_pause(cpu);
+	pmukit_nest(cpu);
 	if (likely(flags))
-		pmukit_hw_ack(cpu, flags);
-	cpu->unanswered = 0;
+		pmukit_hw_ack(&cpu->hw, flags);
 
-	cpu->depth++;
-	for_each_counter(n, counters & ~pmukit_chained(cpu), rest) {
-		struct pmukit_event *ev = cpu->counter[n].owner;
+	for_each_counter(idx, counters, rest) {
+		struct pmukit_counter *counter = &cpu->counter[idx];
+		struct pmukit_event *ev = counter->event;
 
 		/* Its event has gone, or was stopped by an earlier one's sample. */
-		if (unlikely(!(cpu->wanted & BIT(n))))
+		if (unlikely(!(cpu->started & BIT(idx))))
 			continue;
 
-		if (pmukit_take_unread(cpu, ev))
-			pmukit_credit(ev, pmukit_peek(cpu, n));
-		if (pmukit_value_has_wrapped(ev->slot->value, ev->slot->mask))
-			cpu->misses = 0;
+		pmukit_counter_update(cpu, ev, idx);
+		if (pmukit_value_has_wrapped(counter->value, pmukit_counter_mask(counter)))
+			cpu->irq.spurious = 0;
 
-		if (ev->period.owed && likely(!cpu->resting) &&
-		    unlikely(pmukit_sample_deliver(ev, !cpu->interrupts)))
-			pmukit_halt(cpu, ev);
+		if (ev->period.pending && !must_defer(cpu, ev, trigger) &&
+		    unlikely(pmukit_sample_deliver(ev, trigger)))
+			pmukit_counter_stop(cpu, ev, idx);
 		else
-			pmukit_load(cpu, ev);
+			pmukit_counter_program(cpu, ev, idx);
 	}
+	pmukit_unnest(cpu);
+}
 
-	if (!--cpu->depth)
-		pmukit_resume(cpu);
-
-	if (unlikely(pmukit_storm_charge(&cpu->paid, start, pmukit_clock())))
-		start_resting(cpu, start);
-
-	/* Otherwise perf's wake-ups and signals would wait for the tick, and merge. */
-	if (!PMUKIT_SELF_IPI)
+/* With no interrupt for them, perf's wake-ups and signals would wait for the tick, and merge. */
+static __always_inline void run_irq_work(void)
+{
+	if (!pmukit_hw_has_self_ipi())
 		irq_work_run();
+}
+
+static irqreturn_t handle_interrupt(struct pmukit_cpu *cpu, unsigned long counters,
+				    unsigned long flags)
+{
+	bool timed = pmukit_limit_should_time(&cpu->timer.limit);
+	u64 start = timed ? pmukit_clock() : 0;
+
+	cpu->irq.late = 0;
+	handle(cpu, counters, flags, PMUKIT_BY_INTERRUPT);
+	if (timed)
+		charge(cpu, start);
+	run_irq_work();
 	return IRQ_HANDLED;
 }
 
 /**
  * pmukit_overflow() - handle an interrupt that may be an overflow
  *
- * Context: hard interrupt, on a CPU that has joined the line.
+ * Context: hard interrupt, on a CPU that has enabled the line.
  * Return: whether any of this CPU's counters had raised it.
  */
 irqreturn_t pmukit_overflow(void)
 {
 	struct pmukit_cpu *cpu = this_cpu_ptr(pmukit_cpus);
-	unsigned long counters = pmukit_hw_overflowed(cpu);
+	unsigned long counters = pmukit_hw_overflowed(&cpu->hw);
 
 	if (unlikely(!counters))
 		return IRQ_NONE;
-	cpu->misses = 0;
-	return service(cpu, counters, counters);
+	cpu->irq.spurious = 0;
+
+	/* A flag that rose before the pause would hold the line up, and no edge would follow. */
+	if (unlikely(cpu->irq.edge_triggered) && cpu->hw.running & ~counters) {
+		pmukit_pause(cpu);
+		counters |= pmukit_hw_overflowed(&cpu->hw);
+	}
+	return handle_interrupt(cpu, counters, counters);
 }
 
 /**
- * pmukit_own_overflow() - the same, for a line that only this CPU's counters raise
- * @cpu: this CPU, whose misses are zeroed if the overflow is real
+ * pmukit_overflow_percpu() - the same, for a line that only this CPU's counters raise
+ * @cpu: this CPU, whose count of spurious interrupts is zeroed if the overflow is real
  *
- * With one counter running there is no need to ask which it was.
+ * With one counter running there is no need to ask which it was, and in a guest
+ * that saves a trap.
  *
- * Return: IRQ_NONE if it is known that none had.
+ * Return: IRQ_NONE if it is known that no counter had overflowed.
  */
-irqreturn_t pmukit_own_overflow(struct pmukit_cpu *cpu)
+irqreturn_t pmukit_overflow_percpu(struct pmukit_cpu *cpu)
 {
-	if (!cpu->wanted || cpu->wanted & (cpu->wanted - 1))
+	if (!is_power_of_2(cpu->started))
 		return pmukit_overflow();
-	return service(cpu, cpu->wanted, cpu->core.counters);
+	return handle_interrupt(cpu, cpu->started, cpu->hw.counters);
 }
 
-/* Each event that is loaded asks for the next poll, so with none the timer lapses. */
-static enum hrtimer_restart pmukit_poll(struct hrtimer *timer)
+/**
+ * pmukit_overflow_by_timer() - look at every started event, in place of an interrupt
+ * @cpu: this CPU, in the timer's callback
+ *
+ * Return: the time at which that was done, on pmukit_clock().
+ */
+u64 pmukit_overflow_by_timer(struct pmukit_cpu *cpu)
 {
-	struct pmukit_cpu *cpu = container_of(timer, struct pmukit_cpu, timer);
+	u64 start = pmukit_clock(), end;
 
-	cpu->poll_ns = U32_MAX;
-	cpu->watched = false;
-	if (cpu->resting && pmukit_clock() >= cpu->paid) {
-		cpu->resting = false;
-		cpu->polled = !cpu->interrupts;
-	}
-
-	if (!cpu->interrupts) {
-		service(cpu, cpu->wanted, 0);
-		return HRTIMER_NORESTART;
-	}
-
-	/* A rest's polls come too fast to judge a line by. */
-	if (!cpu->resting && pmukit_hw_overflowed(cpu) & ~pmukit_chained(cpu))
-		pmukit_line_is_late(cpu);
-	/* What a rest left owing is delivered by the next real event. */
-	pmukit_collect_all(cpu);
-	pmukit_load_all(cpu);
-	return HRTIMER_NORESTART;
+	handle(cpu, cpu->started, 0, PMUKIT_BY_TIMER);
+	end = charge(cpu, start);
+	run_irq_work();
+	return end;
 }
 
-static u32 poll_interval(struct pmukit_cpu *cpu, struct pmukit_event *ev)
+/* Whether this CPU has used up the time that the rate limit gives it. */
+bool pmukit_overflow_is_limited(struct pmukit_cpu *cpu)
 {
-	const struct perf_event_attr *attr = &ev->event->attr;
-
-	if (!cpu->polled)
-		return WATCH_LINE_NS;
-	if (!ev->sampling)
-		return POLL_COUNTING_NS;
-	if (!attr->freq || cpu->resting || !attr->sample_freq)
-		return POLL_SAMPLING_NS;
-
-	/* perf keeps the frequency below a limit that is an int. */
-	return clamp_t(u32, (u32)NSEC_PER_SEC / (u32)attr->sample_freq,
-		       POLL_FASTEST_NS, POLL_SAMPLING_NS);
+	return cpu->timer.mode == PMUKIT_MODE_BACKOFF ||
+	       pmukit_limit_wait(&cpu->timer.limit, pmukit_clock());
 }
 
-/* See that the timer fires soon enough for an event that is being loaded. */
-noinline void pmukit_poll_for(struct pmukit_cpu *cpu, struct pmukit_event *ev)
+/**
+ * pmukit_overflow_flush() - leave a sampling event with no samples pending
+ * @cpu: this CPU, with interrupts off
+ * @ev: a started event
+ *
+ * perf does not call a driver for an event that is off its counter, so this is
+ * the last chance before the event is disabled or its task is gone.
+ *
+ * Return: whether perf wants the event stopped.
+ */
+bool pmukit_overflow_flush(struct pmukit_cpu *cpu, struct pmukit_event *ev)
 {
-	if (!cpu->ready || pmukit_is_chained(cpu, ev))
-		return;
-	cpu->watched = !cpu->polled;
-	poll_within(cpu, poll_interval(cpu, ev));
-}
+	u64 start;
+	bool stop;
 
-/* Interrupts off, on the CPU, so the timer is not running. */
-void pmukit_poll_cancel(struct pmukit_cpu *cpu)
-{
-	hrtimer_cancel(&cpu->timer);
-	cpu->poll_ns = U32_MAX;
-	cpu->watched = false;
-}
+	pmukit_pause(cpu);
+	pmukit_counter_update(cpu, ev, ev->idx);
+	if (likely(!ev->period.pending))
+		return false;
 
-void pmukit_poll_init(struct pmukit_cpu *cpu)
-{
-	hrtimer_setup(&cpu->timer, pmukit_poll, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
-	cpu->poll_ns = U32_MAX;
+	start = pmukit_clock();
+	pmukit_nest(cpu);
+	stop = pmukit_sample_flush(ev, pmukit_overflow_is_limited(cpu));
+	pmukit_unnest(cpu);
+	charge(cpu, start);
+	return stop;
 }

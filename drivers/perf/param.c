@@ -4,7 +4,7 @@
 #include <linux/moduleparam.h>
 #include <linux/string.h>
 
-#include "pmukit.h"
+#include "backend.h"
 
 static int choice_set(const char *value, const struct kernel_param *param)
 {

@@ -16,43 +16,61 @@
 /**
  * struct pmukit_period - what a sampling event has counted and not yet reported
  * @length: length of the period under way, or 0 before the first
- * @owed: periods that have ended and have no sample yet
+ * @left: counts to the end of it, at least 1
+ * @next: length of each period that begins after it, at least 1
+ * @pending: periods that have ended and have no sample yet
  * @weight: their lengths, added up
+ * @counted: all that the event has counted, wrapping round
  */
 struct pmukit_period {
 	u64 length;
-	u64 owed;
+	u64 left;
+	u64 next;
+	u64 pending;
 	u64 weight;
+	unsigned long counted;
 };
 
-/**
- * pmukit_period_spend() - take counts off the period under way
- * @period: the event's account
- * @left: counts to the end of that period, at least 1
- * @delta: counts that have passed
- * @next: length of each period that begins now, at least 1
- *
- * Return: the new @left, at least 1.
- */
-static inline u64 pmukit_period_spend(struct pmukit_period *period, u64 left,
-				      u64 delta, u64 next)
+/* Take @delta counts off the period under way, and off those after it. */
+static inline void pmukit_period_advance(struct pmukit_period *period, u64 delta)
 {
-	if (delta < left)
-		return left - delta;
+	u64 next = period->next;
 
-	delta -= left;
-	period->owed++;
+	if (delta < period->left) {
+		period->left -= delta;
+		return;
+	}
+
+	delta -= period->left;
+	period->pending++;
 	period->weight += period->length;
 	period->length = next;
 
 	if (unlikely(delta >= next)) {
 		u64 whole = div64_u64(delta, next);
 
-		period->owed += whole;
+		period->pending += whole;
 		period->weight += whole * next;
 		delta -= whole * next;
 	}
-	return next - delta;
+	period->left = next - delta;
+}
+
+/* What the period under way has counted. */
+static inline u64 pmukit_period_progress(const struct pmukit_period *period)
+{
+	return period->left < period->length ? period->length - period->left : 0;
+}
+
+/* Replace the period under way with a new one, and @keep what it had counted or drop it. */
+static inline void pmukit_period_restart(struct pmukit_period *period, bool keep)
+{
+	u64 counted = pmukit_period_progress(period);
+
+	period->length = period->next;
+	period->left = period->next;
+	if (keep)
+		pmukit_period_advance(period, counted);
 }
 
 static inline unsigned long pmukit_value_delta(unsigned long from, unsigned long to,

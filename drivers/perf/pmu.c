@@ -1,145 +1,134 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One PMU for each type of core, and its registration with perf. */
+/* One PMU for each type of CPU, and its registration with perf. */
 
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "backend.h"
-
-DEFINE_MUTEX(pmukit_lock);
-
-/* Every PMU is registered and the load can no longer fail, so events may open. */
-bool pmukit_live;
-
-static HLIST_HEAD(pmus);
-
-/**
- * pmukit_check_owner() - see that no other driver has a CPU's counters
- * @cpu: a CPU that is in none of our PMUs
- *
- * Two drivers on one PMU would corrupt each other's counts without a sign.
- *
- * Return: 0, or an errno after logging the cause.
- */
-int pmukit_check_owner(unsigned int cpu)
-{
-	/* A driver may lack generic cycles, as under a hypervisor's event filter. */
-	static const u32 types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_RAW };
-	struct perf_event *event;
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(types); i++) {
-		struct perf_event_attr attr = {
-			.type = types[i],
-			.size = sizeof(attr),
-			.disabled = 1,
-		};
-
-		event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
-		if (event == ERR_PTR(-ENOENT))
-			continue;
-		if (IS_ERR(event)) {
-			pr_err("CPU%u: cannot tell whether another driver has the counters (%pe), so leaving them alone\n",
-			       cpu, event);
-			return PTR_ERR(event);
-		}
-
-		pr_err("CPU%u: the driver of %s has the counters; to hand them over, boot with %s\n",
-		       cpu, event->pmu->name, PMUKIT_HANDOVER);
-		perf_event_release_kernel(event);
-		return -EBUSY;
-	}
-	return 0;
-}
-
-static bool __maybe_unused is_foreign_cpu(struct pmu *pmu, int cpu)
-{
-	return !cpumask_test_cpu(cpu, &to_pmukit_pmu(pmu)->cpus);
-}
-
-COMPAT_DEFINE_PMU_FILTER(is_foreign_cpu);
+#include "pmukit.h"
+#include "takeover.h"
 
 static void announce(const struct pmukit_pmu *pmu)
 {
-	const struct pmukit_core *core = &pmu->core;
-	unsigned int frozen = hweight_long(core->counters & ~core->alive);
+	const struct pmukit_cpu_type *type = &pmu->type;
+	unsigned int frozen = hweight_long(type->counters & ~type->alive);
 	char route[64];
 
 	pmukit_route_print(pmu, route, sizeof(route), true);
 	pr_info("%s: %u counters on CPUs %*pbl, %s by %s%s\n", pmu->name,
-		(unsigned int)hweight_long(core->counters), cpumask_pr_args(&pmu->cpus),
+		(unsigned int)hweight_long(type->counters), cpumask_pr_args(&pmu->cpus),
 		pmukit_can_sample ? "sampling" : "no sampling, wraps caught", route,
 		strcmp(pmukit_route_name(pmu), "shared-irq") ? "" : ", shared");
 
-	if (frozen && core->user_only)
-		pr_warn("%s: secure firmware lets %u counters run only in user mode, so their events need :u\n",
+	if (frozen && type->user_only)
+		pr_warn("%s: secure firmware lets %u counters run only in user mode, so their events need :u [user-mode-only]\n",
 			pmu->name, frozen);
 	else if (frozen)
-		pr_warn("%s: %u counters are frozen, so events that need them are refused; secure firmware (non-invasive debug) or the hypervisor has to allow counting\n",
+		pr_warn("%s: %u counters are frozen, so events that need them are refused; secure firmware (non-invasive debug) or the hypervisor has to allow counting [frozen]\n",
 			pmu->name, frozen);
 }
 
 static int register_pmu(struct pmukit_pmu *pmu)
 {
-	int err = pmukit_sysfs_create(pmu);
+	int err = pmukit_mixed_prepare(pmu) ?: pmukit_sysfs_create(pmu);
 
 	if (err)
 		return err;
 
 	pmu->pmu.module = THIS_MODULE;
 	pmu->pmu.task_ctx_nr = perf_hw_context;
-	pmu->pmu.event_init = pmukit_event_init;
-	pmu->pmu.capabilities = PERF_PMU_CAP_EXTENDED_REGS | COMPAT_PMU_CAP_MIXED_CORES;
-	pmukit_sched_init(&pmu->pmu);
-	/* perf asks the filter at every switch, so do without where it cannot matter. */
-	if (!cpumask_subset(cpu_possible_mask, &pmu->cpus))
-		compat_set_pmu_filter(&pmu->pmu, is_foreign_cpu);
+	pmu->pmu.capabilities = PERF_PMU_CAP_EXTENDED_REGS | PERF_PMU_CAP_EXTENDED_HW_TYPE;
+	pmukit_set_event_ops(&pmu->pmu);
+	/* perf may ask for a match at every switch, so do without where it cannot matter. */
+	compat_pmu_share_tasks(&pmu->pmu, cpumask_subset(cpu_possible_mask, &pmu->cpus) ?
+			       NULL : pmukit_mixed_match);
 
-	err = perf_pmu_register(&pmu->pmu, pmu->name, -1);
+	err = pmukit_takeover_register(&pmu->pmu, pmu->name);
 	if (err) {
-		pr_err("%s: perf refused the PMU (%pe)\n", pmu->name, ERR_PTR(err));
+		pr_err("%s: perf refused the PMU (error %d)\n", pmu->name, err);
 		pmukit_sysfs_free(pmu);
 		return err;
 	}
 
+	WRITE_ONCE(pmu->registered, true);
 	mutex_lock(&pmukit_lock);
 	announce(pmu);
 	mutex_unlock(&pmukit_lock);
 	return 0;
 }
 
-static struct pmukit_pmu *pmu_for(const struct pmukit_core *core)
+/*
+ * One node may describe several types of CPU, which the in-tree driver then takes
+ * for one PMU. An event that used that name would count on only one of ours, and
+ * silently come out low, so none of them has it.
+ */
+static const char *base_name(const struct pmukit_pmu *pmu)
+{
+	const char *name = pmu->type.in_tree_name;
+	const struct pmukit_pmu *other;
+
+	for_each_pmukit_pmu(other) {
+		if (other != pmu && !strcmp(other->type.in_tree_name, name))
+			return pmu->type.name;
+	}
+	return *name ? name : pmu->type.name;
+}
+
+static bool is_name_taken(const struct pmukit_pmu *pmu)
+{
+	const struct pmukit_pmu *other;
+
+	for_each_pmukit_pmu(other) {
+		if (other->index < pmu->index && !strcmp(other->name, pmu->name))
+			return true;
+	}
+	return false;
+}
+
+static void name_unregistered_pmus(void)
+{
+	struct pmukit_pmu *pmu;
+	unsigned int n;
+
+	for_each_pmukit_pmu(pmu) {
+		if (pmu->registered)
+			continue;
+		strscpy(pmu->name, base_name(pmu), sizeof(pmu->name));
+		for (n = 1; is_name_taken(pmu); n++)
+			scnprintf(pmu->name, sizeof(pmu->name), "%s_%u", base_name(pmu), n);
+	}
+}
+
+static struct pmukit_pmu *pmu_for(const struct pmukit_cpu_type *type)
 {
 	struct pmukit_pmu *pmu, *last = NULL;
-	unsigned int namesakes = 0;
 
-	hlist_for_each_entry(pmu, &pmus, node) {
-		if (!memcmp(&pmu->core, core, sizeof(*core)))
+	for_each_pmukit_pmu(pmu) {
+		if (!memcmp(&pmu->type, type, sizeof(*type)))
 			return pmu;
-		namesakes += !strcmp(pmu->core.name, core->name);
 		last = pmu;
 	}
 
 	pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
 	if (!pmu)
 		return NULL;
-	memcpy(&pmu->core, core, sizeof(*core));
-	scnprintf(pmu->name, sizeof(pmu->name), namesakes ? "%s_%u" : "%s", core->name, namesakes);
-	if (last)
-		hlist_add_behind(&pmu->node, &last->node);
-	else
-		hlist_add_head(&pmu->node, &pmus);
+	memcpy(&pmu->type, type, sizeof(*type));
+	pmu->percpu = pmukit_cpus;
+	pmu->index = last ? last->index + 1 : 0;
+	hlist_add_tail_rcu(&pmu->node, &pmukit_pmus);
+	name_unregistered_pmus();
 	return pmu;
 }
 
-/* Put this CPU, proved and routed, in the PMU for its type. Under pmukit_lock. */
-int pmukit_pmu_join(struct pmukit_cpu *cpu)
+/* Put this CPU, which has passed its self-tests, in the PMU for its type. */
+int pmukit_pmu_add_cpu(struct pmukit_cpu *cpu)
 {
-	struct pmukit_pmu *pmu = pmu_for(&cpu->core);
+	struct pmukit_pmu *pmu;
 
+	lockdep_assert_held(&pmukit_lock);
+	pmu = pmu_for(&cpu->hw.type);
 	if (!pmu)
 		return -ENOMEM;
-	if (!cpu->line)
+	if (!cpu->irq.held)
 		WRITE_ONCE(pmu->polled, true);
 	cpu->pmu = pmu;
 	cpumask_set_cpu(raw_smp_processor_id(), &pmu->cpus);
@@ -155,18 +144,22 @@ int pmukit_pmus_register(void)
 	struct pmukit_pmu *pmu;
 	int err;
 
-	if (hlist_empty(&pmus))
+	if (hlist_empty(&pmukit_pmus))
 		return -ENODEV;
 
-	hlist_for_each_entry(pmu, &pmus, node) {
-		err = pmu->sysfs ? 0 : register_pmu(pmu);
+	for_each_pmukit_pmu(pmu) {
+		err = pmu->registered ? 0 : register_pmu(pmu);
 		if (err)
 			return err;
 	}
 
-	hlist_for_each_entry(pmu, &pmus, node)
-		pmukit_hw_publish(pmu);
-	WRITE_ONCE(pmukit_live, true);
+	for_each_pmukit_pmu(pmu) {
+		struct pmukit_pmu_info info;
+
+		pmukit_pmu_info(pmu, &info);
+		pmukit_hw_publish(&info, pmukit_loaded);
+	}
+	WRITE_ONCE(pmukit_loaded, true);
 	return 0;
 }
 
@@ -176,11 +169,13 @@ void pmukit_pmus_free(void)
 	struct hlist_node *next;
 	struct pmukit_pmu *pmu;
 
-	hlist_for_each_entry_safe(pmu, next, &pmus, node) {
-		if (pmu->sysfs) {
-			compat_perf_pmu_unregister(&pmu->pmu);
+	pmukit_mixed_exit();
+	hlist_for_each_entry_safe(pmu, next, &pmukit_pmus, node) {
+		if (pmu->registered) {
+			perf_pmu_unregister(&pmu->pmu);
 			pmukit_sysfs_free(pmu);
 		}
+		free_percpu(pmu->away);
 		kfree(pmu);
 	}
 }

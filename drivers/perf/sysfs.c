@@ -4,14 +4,9 @@
 #include <linux/device.h>
 #include <linux/slab.h>
 
-#include "backend.h"
+#include "pmukit.h"
 
 #define MAX_CAPS	8
-
-struct event_file {
-	struct perf_pmu_events_attr perf;
-	char name[PMUKIT_NAME_SIZE];
-};
 
 struct pmukit_sysfs {
 	struct attribute_group events;
@@ -19,7 +14,7 @@ struct pmukit_sysfs {
 	struct attribute_group caps;
 	const struct attribute_group *groups[5];
 	struct attribute *caps_files[MAX_CAPS + 1];
-	struct event_file event[];
+	struct perf_pmu_events_attr event[];
 };
 
 /* perf opens an event on each CPU listed, and gives up if one is offline. */
@@ -61,7 +56,7 @@ static int print_interrupt_source(const struct pmukit_pmu *pmu, char *buf)
 	unsigned int id;
 
 	for_each_cpu(id, &pmu->cpus)
-		last = max(last, per_cpu_ptr(pmukit_cpus, id)->source);
+		last = max(last, per_cpu_ptr(pmukit_cpus, id)->irq.source);
 	return sysfs_emit(buf, "%s\n", names[last]);
 }
 
@@ -87,69 +82,54 @@ static struct route_attribute route_files[] = {
 	{ __ATTR(interrupt_source, 0444, route_show, NULL), print_interrupt_source },
 };
 
-ssize_t pmukit_format_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%s\n",
-			  container_of(attr, struct perf_pmu_events_attr, attr)->event_str);
-}
-
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "event=0x%04llx\n",
 			  container_of(attr, struct perf_pmu_events_attr, attr)->id);
 }
 
-static void add_event_file(struct pmukit_sysfs *sysfs, unsigned int n, u32 code,
-			   const char *name, int len)
+static unsigned int count_names(const struct pmukit_events *events)
 {
-	struct event_file *file = &sysfs->event[n];
-	struct attribute *attr = &file->perf.attr.attr;
+	const struct pmukit_name *row;
+	unsigned int i, count = 0;
 
-	scnprintf(file->name, sizeof(file->name), "%.*s", len, name);
-	sysfs_attr_init(attr);
-	attr->name = file->name;
-	attr->mode = 0444;
-	file->perf.attr.show = event_show;
-	file->perf.id = code;
-	sysfs->events.attrs[n] = attr;
-}
-
-static unsigned int list_entry_events(const struct pmukit_core *core, struct pmukit_sysfs *sysfs,
-				      const struct pmukit_name *entry, unsigned int count)
-{
-	const char *name = entry->names, *end;
-	u32 code = entry->code;
-
-	do {
-		end = strchrnul(name, ' ');
-		if (pmukit_core_has_event(core, code)) {
-			if (sysfs)
-				add_event_file(sysfs, count, code, name, end - name);
+	for (i = 0; i < PMUKIT_MAX_TABLES; i++) {
+		for (row = events->names[i]; row && row->name; row++)
 			count++;
-		}
-		name = end + 1;
-		code++;
-	} while (*end);
-	return count;
-}
-
-/* Make a file for each named event that the core has; with no @sysfs, only count. */
-static unsigned int list_events(const struct pmukit_core *core, struct pmukit_sysfs *sysfs)
-{
-	const struct pmukit_events *events;
-	const struct pmukit_name *entry;
-	unsigned int count = 0;
-
-	for (events = core->events; events; events = events->base) {
-		for (entry = events->names; entry && entry->names; entry++)
-			count = list_entry_events(core, sysfs, entry, count);
 	}
 	return count;
 }
 
-static void list_caps(const struct pmukit_core *core, struct pmukit_sysfs *sysfs)
+static void add_event_file(struct pmukit_sysfs *sysfs, unsigned int n,
+			   const struct pmukit_name *row)
 {
-	struct attribute **extra = core->caps;
+	struct perf_pmu_events_attr *file = &sysfs->event[n];
+
+	sysfs_attr_init(&file->attr.attr);
+	file->attr.attr.name = row->name;
+	file->attr.attr.mode = 0444;
+	file->attr.show = event_show;
+	file->id = row->code;
+	sysfs->events.attrs[n] = &file->attr.attr;
+}
+
+/* Make a file for each named event that these CPUs have. */
+static void list_events(const struct pmukit_cpu_type *type, struct pmukit_sysfs *sysfs)
+{
+	const struct pmukit_name *row;
+	unsigned int i, count = 0;
+
+	for (i = 0; i < PMUKIT_MAX_TABLES; i++) {
+		for (row = type->events->names[i]; row && row->name; row++) {
+			if (pmukit_has_event(type, row->code))
+				add_event_file(sysfs, count++, row);
+		}
+	}
+}
+
+static void list_caps(const struct pmukit_cpu_type *type, struct pmukit_sysfs *sysfs)
+{
+	struct attribute **extra = type->caps;
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(route_files); i++)
@@ -161,7 +141,7 @@ static void list_caps(const struct pmukit_core *core, struct pmukit_sysfs *sysfs
 
 int pmukit_sysfs_create(struct pmukit_pmu *pmu)
 {
-	unsigned int count = list_events(&pmu->core, NULL);
+	unsigned int count = count_names(pmu->type.events);
 	struct pmukit_sysfs *sysfs;
 
 	sysfs = kzalloc(struct_size(sysfs, event, count), GFP_KERNEL);
@@ -173,9 +153,9 @@ int pmukit_sysfs_create(struct pmukit_pmu *pmu)
 		return -ENOMEM;
 	}
 
-	list_events(&pmu->core, sysfs);
-	list_caps(&pmu->core, sysfs);
-	sysfs->format.attrs = pmu->core.format;
+	list_events(&pmu->type, sysfs);
+	list_caps(&pmu->type, sysfs);
+	sysfs->format.attrs = pmu->type.format;
 	sysfs->events.name = "events";
 	sysfs->format.name = "format";
 	sysfs->caps.name = "caps";

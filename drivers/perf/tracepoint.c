@@ -3,7 +3,7 @@
 
 #include <linux/tracepoint.h>
 
-#include "pmukit.h"
+#include "backend.h"
 
 struct wanted {
 	const char *name;
@@ -27,7 +27,7 @@ struct tracepoint *pmukit_tracepoint_find(const char *name)
 }
 
 /* Unregister a probe, and wait until it is running nowhere. */
-void pmukit_tracepoint_leave(struct tracepoint *point, void *probe)
+void pmukit_tracepoint_unregister(struct tracepoint *point, void *probe)
 {
 	tracepoint_probe_unregister(point, probe, NULL);
 	tracepoint_synchronize_unregister();

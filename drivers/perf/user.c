@@ -12,87 +12,96 @@
 #include <linux/tracepoint.h>
 
 #include "counter.h"
+#include "takeover.h"
 
-#ifdef HAVE_USER_READS
-
-static int user_access;
+/* The value of kernel.perf_user_access. */
+bool pmukit_user_access __read_mostly;
+/* The value that the in-tree driver's sysctl had. */
+static int inherited;
 static DEFINE_MUTEX(user_access_lock);
 static struct tracepoint *switch_point;
 static struct ctl_table_header *registered;
 
-static void conceal(struct pmukit_cpu *cpu, struct task_struct *next)
+static void deny_access(struct pmukit_cpu *cpu, struct task_struct *next)
 {
-	if (cpu->exposed)
-		pmukit_hw_allow_user(false);
-	cpu->exposed = false;
-	cpu->turn = next;
+	if (cpu->user.allowed)
+		pmukit_hw_allow_user(&cpu->hw, false);
+	cpu->user.allowed = false;
+	cpu->user.task = next;
 }
 
 /* perf tells a driver of a switch only while the task has an event open. */
-static void on_switch(void *data, bool preempt, struct task_struct *prev,
-		      struct task_struct *next, unsigned int prev_state)
+static void on_switch(void *data, compat_sched_switch_proto)
 {
-	conceal(this_cpu_ptr(pmukit_cpus), next);
+	deny_access(this_cpu_ptr(pmukit_cpus), next);
+}
+
+/* The odd half of a chained pair is no counter in its own right. */
+static unsigned long without_high_halves(struct pmukit_cpu *cpu, unsigned long counters)
+{
+	return counters & ~(cpu->hw.chained << 1);
 }
 
 static void update_pages(struct pmukit_cpu *cpu)
 {
 	unsigned long rest;
-	unsigned int n;
+	unsigned int idx;
 
-	for_each_counter(n, cpu->alloc.used & ~(cpu->chained << 1), rest) {
-		struct pmukit_event *ev = cpu->counter[n].owner;
+	for_each_counter(idx, without_high_halves(cpu, cpu->alloc.used), rest) {
+		struct pmukit_event *ev = cpu->counter[idx].event;
 
 		if (ev->config.user_read)
 			perf_event_update_userpage(ev->event);
 	}
 }
 
-static void expose(struct pmukit_cpu *cpu)
+static void allow_access(struct pmukit_cpu *cpu)
 {
 	unsigned long rest;
-	unsigned int n;
+	unsigned int idx;
 
-	pmukit_collect_all(cpu);
-	for_each_counter(n, cpu->core.counters, rest)
-		pmukit_set_value(cpu, n, pmukit_value_for_counting(0, cpu->counter[n].mask));
-	for_each_counter(n, cpu->wanted, rest)
-		pmukit_launch(cpu, cpu->counter[n].owner);
-	pmukit_hw_allow_user(true);
-	cpu->exposed = true;
+	pmukit_update_all(cpu);
+	for_each_counter(idx, without_high_halves(cpu, cpu->hw.counters), rest)
+		pmukit_set_value(cpu, idx, pmukit_value_for_counting(0, cpu->counter[idx].mask));
+	pmukit_program_all(cpu);
+	pmukit_hw_allow_user(&cpu->hw, true);
+	cpu->user.allowed = true;
 }
 
 /* What pmukit_resume() does while the sysctl is set. */
 void pmukit_user_resume(struct pmukit_cpu *cpu)
 {
-	if (!cpu->exposed && cpu->turn == current && cpu->ready && compat_current_reads_counters())
-		expose(cpu);
+	if (!cpu->user.allowed && cpu->user.task == current && pmukit_cpu_is_up(cpu) &&
+	    compat_current_reads_counters() && pmukit_hw_can_allow_user())
+		allow_access(cpu);
 	/* While the counters were paused, any may have been rewritten or reassigned. */
-	if (cpu->exposed && !cpu->running)
+	if (cpu->user.allowed && !cpu->hw.running)
 		update_pages(cpu);
-	pmukit_run_wanted(cpu);
+	pmukit_run_started(cpu);
 }
 
 /*
  * perf asks this as it fills in a started event's page, and goes on to take
  * prev_count for the counter's value. The reader extends the sign of that.
  */
-int pmukit_user_index(struct perf_event *event)
+int pmukit_user_event_idx(struct perf_event *event)
 {
 	struct pmukit_event *ev = event->pmu_private;
-	bool wide = ev->slot->mask > U32_MAX;
+	struct pmukit_cpu *cpu = this_cpu_ptr(pmukit_cpus);
+	unsigned long value = cpu->counter[ev->idx].value;
+	bool wide = cpu->hw.type.wide & BIT(ev->idx);
 
-	if (!ev->config.user_read || event->oncpu != smp_processor_id() ||
-	    !this_cpu_ptr(pmukit_cpus)->exposed || (ev->config.carry_type && !wide))
+	if (!ev->config.user_read || event->oncpu != smp_processor_id() || !cpu->user.allowed ||
+	    (ev->config.chain && !wide))
 		return 0;
 
 	event->hw.flags = compat_user_read_flags(wide);
-	local64_set(&event->hw.prev_count, wide ? ev->slot->value : (s32)ev->slot->value);
-	return ev->counter + 1;
+	local64_set(&event->hw.prev_count, wide ? value : (s32)value);
+	return ev->idx + 1;
 }
 
 /* Turning down a request is no error: the page says to use read() instead. */
-void pmukit_user_grant(struct pmukit_event *ev)
+void pmukit_user_event_init(struct pmukit_event *ev)
 {
 	struct perf_event *event = ev->event;
 
@@ -108,7 +117,7 @@ void pmukit_user_grant(struct pmukit_event *ev)
 void arch_perf_update_userpage(struct perf_event *event, struct perf_event_mmap_page *page,
 			       u64 now)
 {
-	page->cap_user_rdpmc = event->pmu->event_idx == pmukit_user_index &&
+	page->cap_user_rdpmc = event->pmu->event_idx == pmukit_user_event_idx &&
 			       event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT;
 	page->pmc_width = event->hw.flags == compat_user_read_flags(true) ? 64 : 32;
 }
@@ -118,29 +127,26 @@ static void apply_here(void *unused)
 {
 	struct pmukit_cpu *cpu = this_cpu_ptr(pmukit_cpus);
 
-	conceal(cpu, current);
+	deny_access(cpu, current);
 	update_pages(cpu);
 	pmukit_resume(cpu);
 }
 
-static int apply(int allowed)
+static int apply(bool allowed)
 {
-	unsigned int id;
 	int err;
 
-	if (allowed == user_access)
+	if (allowed == pmukit_user_access)
 		return 0;
 	err = allowed ? tracepoint_probe_register(switch_point, on_switch, NULL) : 0;
 	if (err)
 		return err;
 
-	user_access = allowed;
-	for_each_possible_cpu(id)
-		WRITE_ONCE(per_cpu_ptr(pmukit_cpus, id)->user_access, allowed);
+	WRITE_ONCE(pmukit_user_access, allowed);
 	on_each_cpu(apply_here, NULL, true);
 
 	if (!allowed)
-		pmukit_tracepoint_leave(switch_point, on_switch);
+		pmukit_tracepoint_unregister(switch_point, on_switch);
 	return 0;
 }
 
@@ -151,14 +157,14 @@ static int user_access_handler(compat_ctl_table *table, int write, void *buffer,
 	int allowed, err;
 
 	mutex_lock(&user_access_lock);
-	allowed = user_access;
+	allowed = pmukit_user_access;
 	copy.data = &allowed;
 	err = proc_dointvec_minmax(&copy, write, buffer, len, pos) ?: apply(allowed);
 	mutex_unlock(&user_access_lock);
 	return err;
 }
 
-static struct ctl_table sysctls[1 + COMPAT_SYSCTL_SENTINELS] = {
+static struct ctl_table sysctls[] = {
 	{
 		.procname = "perf_user_access",
 		.maxlen = sizeof(int),
@@ -167,23 +173,28 @@ static struct ctl_table sysctls[1 + COMPAT_SYSCTL_SENTINELS] = {
 		.extra1 = SYSCTL_ZERO,
 		.extra2 = SYSCTL_ONE,
 	},
+	{}
 };
 
-/* Once it is known that the in-tree driver, whose sysctl this is too, has not bound. */
+/* Once the in-tree driver, whose sysctl this is too, is known to be parked or unbound. */
 int pmukit_user_init(void)
 {
+	int err;
+
 	switch_point = pmukit_tracepoint_find("sched_switch");
-	if (!switch_point || !pmukit_hw_controls_user())
+	if (!switch_point || !compat_perf_has_user_reads())
 		return 0;
 
-	registered = register_sysctl("kernel", sysctls);
+	err = pmukit_intree_take_sysctl(&inherited) ?: apply(inherited);
+	if (err)
+		return err;
+	registered = register_sysctl_sz("kernel", sysctls, 1);
 	return registered ? 0 : -ENOMEM;
 }
 
 void pmukit_user_exit(void)
 {
 	unregister_sysctl_table(registered);
-	apply(0);
+	pmukit_intree_return_sysctl(registered ? pmukit_user_access : inherited);
+	apply(false);
 }
-
-#endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The Loongson 2's events. Each counter has sixteen of its own. */
 
-#include "../mips.h"
+#include "backend.h"
 
 #define SECOND(number)	(LOONGSON2_EVENTS + (number))
 
@@ -55,6 +55,6 @@ static const struct pmukit_alias aliases[] = {
 	{}
 };
 
-static const struct pmukit_events events = { names, aliases };
+static const struct pmukit_events events = { .names = { names }, .aliases = { aliases } };
 
 const struct mips_model loongson2_model = { .name = "Loongson2", .events = &events };

@@ -12,30 +12,30 @@ static struct attribute *format[] = {
 };
 
 /* A kernel for these cores boots on no other, and they all have the counters. */
-const char *pmukit_hw_identify(struct pmukit_core *core)
+const char *pmukit_hw_identify(struct pmukit_cpu_type *type)
 {
-	core->name = "cpu";
-	core->counters = BIT(PMUKIT_MAX_COUNTERS) - 1;
-	core->max_code = PMUKIT_MAX_COUNTERS * LOONGSON2_EVENTS - 1;
-	core->events = loongson2_model.events;
-	core->format = format;
-	core->caps = mips_caps;
-	core->hw.model = &loongson2_model;
+	type->name = "cpu";
+	type->counters = BIT(PMUKIT_MAX_COUNTERS) - 1;
+	type->max_code = PMUKIT_MAX_COUNTERS * LOONGSON2_EVENTS - 1;
+	type->events = loongson2_model.events;
+	type->format = format;
+	type->caps = mips_caps;
+	type->arch.model = &loongson2_model;
 	return NULL;
 }
 
-void pmukit_hw_reset(struct pmukit_cpu *cpu)
+void pmukit_hw_reset(struct pmukit_hw_cpu *hw, bool enable)
 {
 	loongson2_write_control(0ULL);
 	loongson2_write_counts(0ULL);
 }
 
-bool pmukit_hw_has_event(const struct pmukit_core *core, u32 code)
+bool pmukit_hw_has_event(const struct pmukit_cpu_type *type, u32 code)
 {
 	return true;
 }
 
-int pmukit_hw_encode(const struct pmukit_core *core, u32 code,
+int pmukit_hw_encode(const struct pmukit_cpu_type *type, u32 code,
 		     const struct perf_event_attr *attr, struct pmukit_config *config)
 {
 	unsigned int counter = code / LOONGSON2_EVENTS;
@@ -43,14 +43,14 @@ int pmukit_hw_encode(const struct pmukit_core *core, u32 code,
 
 	if (err)
 		return err;
-	config->type = config->filter | (code % LOONGSON2_EVENTS) << EVENT_SHIFT(counter);
+	config->evtype = config->filter | (code % LOONGSON2_EVENTS) << EVENT_SHIFT(counter);
 	config->counters = BIT(counter);
 	return 0;
 }
 
-bool pmukit_hw_offer_lines(struct pmukit_search *search, enum pmukit_source source)
+bool pmukit_hw_offer_lines(struct pmukit_search *search)
 {
-	static const struct pmukit_candidate line = {
+	static const struct pmukit_line line = {
 		.ops = &mips_line,
 		.irq = MIPS_CPU_IRQ_BASE + OVERFLOW_PIN,
 		.kind = "IP",
@@ -58,10 +58,10 @@ bool pmukit_hw_offer_lines(struct pmukit_search *search, enum pmukit_source sour
 		.origin = "the platform",
 	};
 
-	if (source != PMUKIT_FROM_FIRMWARE)
+	if (search->source != PMUKIT_FROM_FIRMWARE)
 		return false;
-	if (COMPAT_LOONGSON2_DISPATCHES)
-		return pmukit_try_line(search, &line);
+	if (compat_loongson2_dispatches_pmu_irq())
+		return search->try_line(search, &line);
 
 	/* The request would succeed, and the first overflow would hang the machine. */
 	pmukit_search_fault(search,

@@ -7,27 +7,21 @@
 
 #define PMUKIT_MAX_COUNTERS	4
 #define PMUKIT_COMMON_FILTER	false
-#define PMUKIT_HANDOVER		"initcall_blacklist=init_hw_perf_events"
+#define PMUKIT_COMMON_ENABLE	false
 
 /* The timer's handler has these, and all that share its line must. */
 #define MIPS_LINE_FLAGS		(IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_SUSPEND)
 
-/* An event code is the manual's number, with this added for the odd counters' column. */
-#define MIPS32_ODD		0x80
-
 /**
- * struct pmukit_hw_cpu - one VPE's view of its core's counters
+ * struct pmukit_arch_cpu - one VPE's view of its core's counters
  * @first: the hardware's number for its counter 0
- * @control: what it adds to an event's type to start it
+ * @common_bits: what it adds to each event's type: its own number, and the interrupt enable
+ * @control: what to write to each counter's control register to start it
  */
-struct pmukit_hw_cpu {
+struct pmukit_arch_cpu {
 	unsigned int first;
-	u32 control;
+	u32 common_bits;
+	u32 control[PMUKIT_MAX_COUNTERS];
 };
-
-extern const struct pmukit_events mips32_basic_events;
-
-/* The model of this CPU, or NULL if its events are not known. */
-const struct mips_model *mips32_model(void);
 
 #endif

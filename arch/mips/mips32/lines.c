@@ -4,12 +4,17 @@
 #include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/moduleparam.h>
+#include <linux/of.h>
+#include <linux/of_irq.h>
 #include <linux/rcupdate.h>
+#include <dt-bindings/interrupt-controller/mips-gic.h>
 #include <asm/time.h>
 
 #include "../mips.h"
 
 #define WATCH_TRIES	8
+/* Among the interrupts that the GIC keeps for each CPU. */
+#define GIC_PERFCTR	3
 #define TIMER_IRQ	(MIPS_CPU_IRQ_BASE + cp0_compare_irq)
 
 static const char * const pin_names[] = { "auto", "ip:2", "ip:3", "ip:4", "ip:5", "ip:6", "ip:7",
@@ -46,9 +51,9 @@ static const struct pmukit_line_ops hooked_line = {
 	.free = hook_free,
 };
 
-static u32 pins_with_control(struct pmukit_cpu *cpu, u32 control)
+static u32 pins_with_control(struct pmukit_hw_cpu *hw, u32 control)
 {
-	mips32_control(cpu, 0, control);
+	mips32_control(hw, 0, control);
 	back_to_back_c0_hazard();
 	udelay(2);
 	return (read_c0_cause() & CAUSEF_IP) >> CAUSEB_IP;
@@ -57,10 +62,10 @@ static u32 pins_with_control(struct pmukit_cpu *cpu, u32 control)
 /*
  * The CPU input that rises and falls with an overflow, or -1. This is watched
  * with interrupts off, for two reasons. If the input is one whose handler knows
- * nothing of counters, a real trial would hang the CPU. And on the timer's line,
- * a real trial would pass on the next tick with no wire there at all.
+ * nothing of counters, a real interrupt would hang the CPU. And on the timer's line,
+ * a real interrupt would pass on the next tick with no wire there at all.
  */
-static int wired_pin(void)
+static int wired_pin(struct pmukit_hw_cpu *hw)
 {
 	unsigned long flags;
 	unsigned int try;
@@ -68,24 +73,34 @@ static int wired_pin(void)
 
 	/* The timer may be holding the input up just then. */
 	for (try = 0; try < WATCH_TRIES && !pins && !cpu_has_veic; try++) {
-		struct pmukit_cpu *cpu;
-
 		local_irq_save(flags);
-		cpu = this_cpu_ptr(pmukit_cpus);
-		cpu->counter[0].value = 0;
-		pmukit_hw_write(cpu, 0, 0);
-		pins = ~pins_with_control(cpu, 0);
-		pins &= pins_with_control(cpu, MIPS_PERFCTRL_IE | cpu->hw.control);
-		pins &= ~pins_with_control(cpu, 0);
+		pmukit_hw_write(hw, 0, 0);
+		pins = ~pins_with_control(hw, 0);
+		pins &= pins_with_control(hw, MIPS_PERFCTRL_IE | hw->arch.common_bits);
+		pins &= ~pins_with_control(hw, 0);
 		local_irq_restore(flags);
 	}
 	return fls(pins) - 1;
 }
 
+/* Behind another controller, nothing shows at the CPU until it is requested. */
+static bool suits_wiring(unsigned int irq, int wired)
+{
+	int pin = mips_cpu_pin(irq);
+
+	return pin < 0 ? wired != cp0_compare_irq && irq != TIMER_IRQ : wired == pin;
+}
+
+/* Whether it is safe to wait for a real overflow on a line, and there is any point. */
+bool mips32_may_arrive_on(struct pmukit_hw_cpu *hw, unsigned int irq)
+{
+	return suits_wiring(irq, wired_pin(hw));
+}
+
 static bool offer(struct pmukit_search *search, unsigned int irq, const char *origin)
 {
-	int pin = mips_cpu_pin(irq), wired = wired_pin();
-	struct pmukit_candidate line = {
+	int pin = mips_cpu_pin(irq), wired = wired_pin(search->hw);
+	struct pmukit_line line = {
 		.ops = pin == cp0_compare_irq && cp0_perfcount_irq < 0 ? &hooked_line : &mips_line,
 		.irq = irq,
 		.watched = true,
@@ -94,9 +109,8 @@ static bool offer(struct pmukit_search *search, unsigned int irq, const char *or
 		.origin = origin,
 	};
 
-	/* Behind another controller, nothing shows at the CPU until it is requested. */
-	if (pin < 0 ? wired != cp0_compare_irq && irq != TIMER_IRQ : wired == pin)
-		return pmukit_try_line(search, &line);
+	if (suits_wiring(irq, wired))
+		return search->try_line(search, &line);
 
 	if (wired < 0 || wired == cp0_compare_irq)
 		pmukit_search_fault(search, "overflow did not arrive on %s %u (from %s)",
@@ -108,18 +122,43 @@ static bool offer(struct pmukit_search *search, unsigned int irq, const char *or
 	return false;
 }
 
-static unsigned int platform_irq(void)
+/* Return: 0 if there is no GIC, or if the counters' interrupt does not go through it. */
+static unsigned int gic_irq(void)
+{
+	struct of_phandle_args spec = {
+		.args_count = 3,
+		.args = { GIC_LOCAL, GIC_PERFCTR, IRQ_TYPE_NONE },
+	};
+	unsigned int irq;
+
+	if (!IS_ENABLED(CONFIG_MIPS_GIC))
+		return 0;
+	spec.np = of_find_compatible_node(NULL, NULL, "mti,gic");
+	if (!spec.np)
+		return 0;
+
+	/* The mapping is there to stay, as it is when the kernel makes it. */
+	irq = irq_create_of_mapping(&spec);
+	of_node_put(spec.np);
+	return irq;
+}
+
+unsigned int mips32_platform_irq(void)
 {
 	int irq = -1;
 
+	if (cp0_perfcount_irq >= 0)
+		irq = MIPS_CPU_IRQ_BASE + cp0_perfcount_irq;
+
+	/* A MIPS_GENERIC kernel has this function, but does not export it. */
 	if (get_c0_perfcount_int)
 		irq = get_c0_perfcount_int();
-	else if (cp0_perfcount_irq >= 0)
-		irq = MIPS_CPU_IRQ_BASE + cp0_perfcount_irq;
+	else
+		irq = gic_irq() ?: irq;
 	return irq < 0 ? TIMER_IRQ : irq;
 }
 
-bool pmukit_hw_offer_lines(struct pmukit_search *search, enum pmukit_source source)
+bool pmukit_hw_offer_lines(struct pmukit_search *search)
 {
 	/* Such a counter overflows at bit 63, and only its low half is written. */
 	if (read_c0_perfctrl0() & MIPS_PERFCTRL_W) {
@@ -127,11 +166,11 @@ bool pmukit_hw_offer_lines(struct pmukit_search *search, enum pmukit_source sour
 		return false;
 	}
 
-	switch (source) {
+	switch (search->source) {
 	case PMUKIT_FROM_PARAMETER:
 		return named.chosen && offer(search, MIPS_CPU_IRQ_BASE + named.chosen + 1, "irq=");
 	case PMUKIT_FROM_FIRMWARE:
-		return offer(search, platform_irq(), "the platform");
+		return offer(search, mips32_platform_irq(), "the platform");
 	case PMUKIT_FROM_DISCOVERY:
 		/* The timer's is the one other input that the kernel is sure to dispatch. */
 		return irq_has_action(TIMER_IRQ) && offer(search, TIMER_IRQ, "discovery");

@@ -1,0 +1,3 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Split from <linux/sched.h> in 4.11. */
+#include <linux/sched.h>
