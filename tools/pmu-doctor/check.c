@@ -6,17 +6,44 @@
 #include "commands.h"
 #include "firmware.h"
 
-static int check_file(const char *path, bool json)
+static int worse(int a, int b)
 {
+	return a > b ? a : b;
+}
+
+static int check_entry(const char *path, const struct contents *contents, int index,
+		       const struct options *options)
+{
+	struct report name = { path, contents->count > 1 ? index + 1 : 0 };
 	struct firmware fw;
 
-	if (firmware_read(&fw, path))
-		return complain(path);
-	if (json)
-		puts(report_json(&fw.report));
-	else
+	if (firmware_judge(&fw, path, contents, index, &options->target))
+		return complain(report_name(&name));
+	if (options->json) {
+		puts(firmware_json(&fw));
+	} else {
+		if (fw.report.tree)
+			printf("%s: %s\n", printable(report_name(&fw.report)),
+			       printable(tree_model(&fw.dt.tree)));
 		report_print(&fw.report);
+	}
 	return report_is_healthy(&fw.report) ? EXIT_HEALTHY : EXIT_FAULTS;
+}
+
+static int check_file(const char *path, const struct options *options)
+{
+	struct contents contents;
+	int worst = EXIT_HEALTHY;
+
+	if (input_read(path, &contents))
+		return complain(path);
+	for (int i = 0; i < contents.count; i++) {
+		const void *mark = alloc_mark();
+
+		worst = worse(worst, check_entry(path, &contents, i, options));
+		release_since(mark);
+	}
+	return worst;
 }
 
 int command_check(const struct options *options)
@@ -25,14 +52,11 @@ int command_check(const struct options *options)
 
 	if (!options->operands[0])
 		return isatty(STDIN_FILENO) ? usage_error("check needs a file") :
-					      check_file("-", options->json);
+					      check_file("-", options);
 
 	for (char **path = options->operands; *path; path++) {
-		int status = check_file(*path, options->json);
-
-		if (status > worst)
-			worst = status;
-		release_all();
+		worst = worse(worst, check_file(*path, options));
+		release_since(NULL);
 	}
 	return worst;
 }

@@ -3,12 +3,14 @@
 #ifndef DOCTOR_COMMANDS_H
 #define DOCTOR_COMMANDS_H
 
-#include "util.h"
+#include "lib/target.h"
 
 struct options {
 	bool json;
 	const char *output;
 	const char *irq, *spe, *trbe;
+	const char *tree;
+	struct target target;
 	const char *event, *root;
 	char **operands;	/* ends with NULL */
 };

@@ -3,9 +3,9 @@
 #ifndef DOCTOR_FIRMWARE_H
 #define DOCTOR_FIRMWARE_H
 
-#include "dt.h"
-#include "input.h"
-#include "madt.h"
+#include "acpi/madt.h"
+#include "dt/dt.h"
+#include "input/input.h"
 
 struct firmware {
 	struct input input;
@@ -14,7 +14,14 @@ struct firmware {
 	struct report report;
 };
 
-int firmware_check(struct firmware *fw, const char *name, const struct input *input);
-int firmware_read(struct firmware *fw, const char *path);
+/* Judge @input. The report takes its name and its target from @about. */
+int firmware_check(struct firmware *fw, const struct input *input, const struct report *about);
+/*
+ * Judge entry @index of a file for the kernel that was @asked for. What that
+ * leaves open is the running kernel's, if the file describes this machine.
+ */
+int firmware_judge(struct firmware *fw, const char *path, const struct contents *contents,
+		   int index, const struct target *asked);
+const char *firmware_json(const struct firmware *fw);
 
 #endif

@@ -5,8 +5,9 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "file.h"
-#include "live.h"
+#include "lib/file.h"
+#include "live/live.h"
+#include "loader.h"
 
 static const char *const suffixes[NR_FORMS] = { ".dtso", ".dtbo", ".dtb", ".aml", ".cpio" };
 
@@ -83,6 +84,75 @@ static int render(const struct fix_result *result, enum form form, struct buffer
 	return 0;
 }
 
+static int read_tree_number(const char *text, int *number)
+{
+	char *end;
+	long value = text ? strtol(text, &end, 10) : 0;
+
+	if (text && (*end || value < 1 || value > MAX_TREES))
+		return usage_error("--tree takes a number from 1, as check prints it");
+	*number = value;
+	return 0;
+}
+
+static int read_chosen(struct firmware *fw, const char *path, int number,
+		       const struct options *options)
+{
+	struct contents contents;
+
+	if (input_read(path, &contents))
+		return -1;
+	if (!number && contents.count > 1)
+		return fail("it holds %d device trees, which check lists; choose one with --tree 1 to --tree %d",
+			    contents.count, contents.count);
+	if (number > contents.count)
+		return fail("there is no tree %d; it holds %d", number, contents.count);
+	return firmware_judge(fw, path, &contents, number ? number - 1 : 0, &options->target);
+}
+
+static void advise_on_sampling(FILE *to, const struct firmware *fw, const struct fix_result *result)
+{
+	const char *module = fw->input.kind == INPUT_MADT ? module_advice(&fw->report.target) :
+							    dt_module_advice(&fw->dt);
+
+	if (result->shared_line && module) {
+		fprintf(to, "To count and sample on every core, %s.\n", module);
+		return;
+	}
+	if (fw->input.kind == INPUT_MADT)
+		fprintf(to, "Most machines use GSIV 23; to try that, add --irq " USUAL_LINE ".\n");
+	else
+		fprintf(to, "If the SoC's manual gives the line (PMUIRQ), name it with --irq.\n");
+	if (module)
+		fprintf(to, "Otherwise %s.\n"
+			"It works without the line and looks for it; on that machine, fix then uses what it found.\n",
+			module);
+}
+
+/* A description without the interrupt would give wrong counts, and say nothing of it. */
+static int decline(const struct firmware *fw, const struct fix_result *result)
+{
+	fail("nothing written, so nothing changed: %s", result->obstacle);
+	complain(report_name(&fw->report));
+	advise_on_sampling(stderr, fw, result);
+	if (cpuset_count(&fw->report.counting) < fw->report.nr_cpus)
+		fprintf(stderr, "With --irq none every CPU counts, but none samples and a count can lose 2^32 unseen.\n");
+	return EXIT_FAULTS;
+}
+
+static void print_result(const struct firmware *fw, const struct firmware *after,
+			 const struct fix_result *result)
+{
+	printf("%s", result->notes.data ?: "");
+	if (result->obstacle)
+		printf("left the PMU as it was: %s\n", printable(result->obstacle));
+	for (const struct finding *f = after->report.findings; f; f = f->next)
+		if (!strcmp(f->code, "wrong-interrupt"))
+			printf("warning: %s\n", printable(f->what));
+	printf("before: %s\n", report_summary(&fw->report));
+	printf("after:  %s\n", report_summary(&after->report));
+}
+
 int command_fix(const struct options *options)
 {
 	const char *path = options->operands[0] ?: live_firmware_path();
@@ -92,6 +162,7 @@ int command_fix(const struct options *options)
 	struct firmware fw, after;
 	struct buffer bytes = {};
 	enum form form;
+	int tree = 0;
 
 	if (!output || (options->operands[0] && options->operands[1]))
 		return usage_error("fix takes one file, and -o with the file to write");
@@ -100,27 +171,31 @@ int command_fix(const struct options *options)
 	form = form_of(output);
 	if (form == NR_FORMS)
 		return usage_error("the output's name must end in .dtso, .dtbo, .dtb, .aml or .cpio");
-	if (parse_request(options, &request))
+	if (parse_request(options, &request) || read_tree_number(options->tree, &tree))
 		return EXIT_CANNOT_TELL;
 	if (is_same_file(path, output))
 		return usage_error("the output is the input, which fix never overwrites");
 
-	if (firmware_read(&fw, path) || (!request.irq && live_proved_lines(&fw, &request)))
+	if (read_chosen(&fw, path, tree, options) ||
+	    (!request.irq && live_proved_lines(&fw, &request)))
 		return complain(path);
-	if (check_form(&fw, form) || fix_firmware(&fw, &request, &result, &after) ||
-	    render(&result, form, &bytes))
+	if (check_form(&fw, form) || fix_firmware(&fw, &request, &result, &after))
+		return complain(path);
+	if (result.obstacle && !request.spe && !request.trbe)
+		return decline(&fw, &result);
+	if (render(&result, form, &bytes))
 		return complain(path);
 	if (write_file(output, &bytes))
 		return complain(output);
 
-	printf("%s", result.notes.data);
-	for (const struct finding *f = after.report.findings; f; f = f->next)
-		if (!strcmp(f->code, "wrong-interrupt"))
-			printf("warning: %s\n", printable(f->what));
-	printf("before: %s\n", report_summary(&fw.report));
-	printf("after:  %s\n", report_summary(&after.report));
+	print_result(&fw, &after, &result);
 	printf("wrote %s\n", printable(output));
-	fix_advise_on_booting(output, form, &result);
-	fix_advise_on_sampling(&after, &result);
+	loader_advise(&fw, output, form, &bytes);
+	if (form <= FORM_DTBO && overlay_is_tied(&result.overlay))
+		printf("This overlay relies on that tree's phandles. Write it anew whenever the tree changes.\n");
+	if (cpuset_count(&after.report.sampling) < after.report.nr_cpus) {
+		printf("\nWithout an interrupt there are no samples, and a count can lose 2^32 at each wrap.\n");
+		advise_on_sampling(stdout, &fw, &result);
+	}
 	return EXIT_HEALTHY;
 }

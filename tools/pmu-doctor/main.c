@@ -5,23 +5,29 @@
 #include <string.h>
 
 #include "commands.h"
-#include "file.h"
+#include "lib/file.h"
 
 static const char usage[] =
 	"usage: pmu-doctor [--json]                 examine this machine\n"
 	"       pmu-doctor check [--json] FILE...   examine device trees or ACPI tables\n"
+	"                  [--kernel VERSION] [--arch arm|arm64]\n"
 	"       pmu-doctor fix [FILE] -o OUT        mend one; by default this machine's\n"
-	"                  [--irq LINE] [--spe ppi:N] [--trbe ppi:N]\n"
+	"                  [--irq LINE] [--spe ppi:N] [--trbe ppi:N] [--tree N]\n"
+	"                  [--kernel VERSION] [--arch arm|arm64]\n"
 	"       pmu-doctor explain -- COMMAND...    say why its perf_event_open calls fail\n"
 	"       pmu-doctor trace [--json]           say why instruction trace will not record\n"
 	"                  [-e EVENT] [--root FOLDER]\n"
 	"       pmu-doctor --version\n"
 	"\n"
 	"FILE  a .dtb (gzipped or not), a .dts, /sys/firmware/fdt, /proc/device-tree or a\n"
-	"      copy of it, a binary MADT, acpidump's output, or - for standard input\n"
+	"      copy of it, an image that holds trees (dtb.img, FIT, zImage), a binary\n"
+	"      MADT, acpidump's output, or - for standard input\n"
 	"OUT   an overlay (.dtso, .dtbo), a whole tree (.dtb), a MADT (.aml), or the\n"
 	"      MADT in an archive to put before the initrd (.cpio)\n"
 	"LINE  ppi:7, spi:60,61,62,63 (one for each CPU), gsiv:23, irq:66 or none\n"
+	"\n"
+	"A file is judged for the running kernel if it describes this machine, and else\n"
+	"for the newest, unless --kernel and --arch name another.\n"
 	"\n"
 	"Exit status: 0 healthy, 1 faults found, 2 could not tell. See pmu-doctor(1).\n";
 
@@ -33,6 +39,9 @@ static const struct option long_options[] = {
 	{ "irq", required_argument, NULL, 'i' },
 	{ "spe", required_argument, NULL, 's' },
 	{ "trbe", required_argument, NULL, 't' },
+	{ "tree", required_argument, NULL, 'n' },
+	{ "kernel", required_argument, NULL, 'k' },
+	{ "arch", required_argument, NULL, 'a' },
 	{ "event", required_argument, NULL, 'e' },
 	{ "root", required_argument, NULL, 'r' },
 	{}
@@ -45,8 +54,8 @@ static const struct command {
 	const char *allowed;		/* the letters of long_options */
 } commands[] = {
 	{ "", command_live, ":h", "j" },
-	{ "check", command_check, ":h", "j" },
-	{ "fix", command_fix, ":ho:", "oist" },
+	{ "check", command_check, ":h", "jka" },
+	{ "fix", command_fix, ":ho:", "oistnka" },
 	{ "explain", command_explain, "+:h", "" },
 	{ "trace", command_trace, ":he:", "jer" },
 };
@@ -96,6 +105,12 @@ static int run(const struct command *command, int argc, char **argv)
 			options.event = optarg;
 		else if (letter == 'r')
 			options.root = optarg;
+		else if (letter == 'n')
+			options.tree = optarg;
+		else if (letter == 'k' && target_set_version(&options.target, optarg))
+			return complain("--kernel");
+		else if (letter == 'a' && target_set_arch(&options.target, optarg))
+			return complain("--arch");
 	}
 	options.operands = argv + optind;
 	return command->run(&options);
@@ -122,6 +137,6 @@ int main(int argc, char **argv)
 		fail("%m");
 		status = complain("standard output");
 	}
-	release_all();
+	release_since(NULL);
 	return status;
 }
