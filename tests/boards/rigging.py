@@ -30,6 +30,15 @@ CANNOT_FAIL = re.compile("|".join(r"""
 
     (dis|en)able_(percpu_)?irq disable_irq_nosync perf_event_update_userpage
     __module_get of_node_put
+
+    _raw_spin_(un)?lock\w* queued_spin_lock_slowpath __rcu_read_(un)?lock rcu_\w+ __cmpxchg\w*
+    usleep_range\w* perf_event_(enable|read_value) str(replace|sep) (sized_)?strscpy strnlen
+    fortify_panic __fortify_panic init_task system_cpucaps cpu_hwcap\w* __cond_resched
+    arm_smccc_1_1_get_conduit jiffies msleep __warn_printk single_task_running sscanf
+    strcasecmp strchr system_highpri_wq ktime_get_mono_fast_ns tick_nohz_full_\w+
+    irq_modify_status context_tracking_key kernel_param_(un)?lock
+    (un)?register_reboot_notifier
+    mod_delayed_work_on cancel_delayed_work_sync delayed_work_timer_fn
 """.split()))
 
 # These answer a question about the machine or about a user's input, and allocate nothing.
@@ -38,7 +47,9 @@ ONLY_LOOK = re.compile("|".join(r"""
     irq_find_matching_fwspec get_c0_perfcount_int
     __of_parse_phandle_with_args of_cpu_node_to_id of_device_is_\w+ of_find_\w+
     of_machine_\w+ of_prop_next_string for_each_kernel_tracepoint
-    __sysfs_match_string proc_dointvec_minmax
+    bus_for_each_dev copy_from_(kernel|user)_nofault cpu_topology
+    get_cpu_device kset_find_obj kobject_put
+    __sysfs_match_string proc_dointvec_minmax kstrtobool
 """.split()))
 
 

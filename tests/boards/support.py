@@ -2,10 +2,12 @@
 """What the tests on booted boards share."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 import lab
+from lab import kernels
 
 CPU_CASES = ("every_cpu_counts_and_samples an_event_follows_its_task busy_cpus_share_the_samples "
              "cpus_work_after_hotplug counts_are_sound_while_a_cpu_comes_up "
@@ -18,11 +20,23 @@ CAPS = ("cd /sys/bus/event_source/devices; "
 # One line that shows all that the driver registers.
 TRACES = ("echo /sys/bus/event_source/devices/* /sys/kernel/irq/* /proc/sys/kernel/perf_* $(grep "
           "-sh pmukit /proc/interrupts /proc/modules /sys/devices/system/cpu/hotplug/states)")
+# And all that the in-tree driver does: names, types, handlers, steering and its sysctl.
+IN_TREE = ("echo $(grep . /sys/bus/event_source/devices/*/type; "
+           "grep -sE 'arm-pmu|mips_perf|pmukit' /sys/kernel/irq/*/actions; "
+           "for line in /proc/irq/*/arm-pmu; do cat ${line%/*}/smp_affinity; done 2>/dev/null; "
+           "grep -s . /proc/sys/kernel/perf_user_access /proc/sys/kernel/pmukit*)")
 
 
 def full(*values, **options):
     """Parameters for make check-full alone."""
     return pytest.param(*values, marks=pytest.mark.full, **options)
+
+
+def odd_arm64():
+    """A kernel with no tracepoints and with pseudo-NMIs, as none of Debian's is."""
+    options = ("FTRACE=n", "ENABLE_DEFAULT_TRACERS=n", "ARM64_PSEUDO_NMI=y")
+    return kernels.built(replace(kernels.RECIPES["arm64-kvm"], name="arm64-untraced-nmi",
+                                 options=options), "6.12")
 
 
 def suite(cases=""):

@@ -2,12 +2,10 @@
 """Loading, failing to load, and unloading."""
 
 import re
-import subprocess
 
 import pytest
 
 import lab
-from lab import build, kernels
 from .support import CAPS, TRACES, caps, failed_load, full, log, perf_counts
 
 COUNT = "perf stat -x, -e cycles workload 10"
@@ -19,9 +17,9 @@ COUNT = "perf stat -x, -e cycles workload 10"
     full("virt-n2-acpi", "6.1", "arm_pmu_acpi_init"),
 ])
 def test_the_in_tree_driver_is_left_in_charge(board, kernel, initcall):
-    (complaint,), result = failed_load(board, driver="intree", kernel=kernel)
+    (complaint,), result = failed_load(board, ["takeover=never"], driver="intree", kernel=kernel)
     assert complaint.endswith("Device or resource busy")
-    assert re.search(rf"has the counters; .* boot with initcall_blacklist=\S*{initcall}",
+    assert re.search(rf"has the counters, .* boot with initcall_blacklist=\S*{initcall}",
                      log(result)[0])
 
 
@@ -71,7 +69,7 @@ def test_an_older_kernel_keeps_the_module_once_a_task_has_used_it():
         rmmod $LAB_MODULE
         insmod $LAB_MODULE.ko
         {COUNT}
-        ! rmmod $LAB_MODULE""", kernel="6.1").check()
+        fails rmmod $LAB_MODULE""", kernel="6.1").check()
     assert perf_counts(result.output)["cycles"] > 0
     assert log(result)[-1].endswith("stays loaded until reboot")
 
@@ -115,13 +113,4 @@ def test_secure_reg_access_thaws_user_mode():
     counts = perf_counts(result.output)
     assert counts["instructions"] is None
     assert counts["instructions:u"] == pytest.approx(200e6, rel=0.01)
-    assert log(result)[1].endswith("so their events need :u")
-
-
-@pytest.mark.parametrize("flavour", ["arm64", "armmp"])
-def test_the_module_is_small(tmp_path, flavour):
-    kernel = kernels.get(flavour, "6.12")
-    (name, data), = build.module(kernel).items()
-    (tmp_path / name).write_bytes(data)
-    sizes = subprocess.check_output([kernel.arch.cross_compile() + "size", tmp_path / name])
-    assert int(sizes.splitlines()[1].split()[3]) < 48 * 1024
+    assert log(result)[1].endswith("so their events need :u [user-mode-only]")

@@ -10,6 +10,28 @@ from .support import CAPS, caps, full, perf_counts
 
 LITTLE, BIG = "armv8_cortex_a53", "armv8_cortex_a72"
 MIGRATE = "sh -c 'taskset 1 workload 100; taskset 2 workload 100'"
+CASES = ("a_generic_event_counts_on_every_type so_does_its_whole_group so_do_its_children "
+         "and_it_samples_on_every_type a_named_event_stays_with_its_type_and_is_not_scaled "
+         "named_events_that_take_turns_scale_to_their_own_type "
+         "a_raw_event_shows_the_time_that_it_missed")
+
+
+@pytest.mark.parametrize("kernel, perf", [
+    ("6.12", "6.12"), ("6.12", "6.1"), ("5.10", "6.12"), full("5.10", "6.1"), full("6.1", "6.12"),
+    full("7.2", "6.12")])
+def test_a_plain_event_follows_its_task(ktap, kernel, perf):
+    result = lab.run("virt-mixed", f"""set -e
+        taskset 1 perf stat -x, -e instructions:u \\
+            sh -c 'taskset 1 workload 80; taskset 2 workload 20' 2>&1 | sed 's/^/# stat /'
+        pmu-test {CASES}""", kernel=kernel, perf=perf, cpus=2, exact=True, timeout=200,
+                     qemu_args=["-accel", "tcg,x-turn=10000"])
+    assert set(ktap(result).values()) == {"passed"}
+
+    # perf 6.12 prints a line for each PMU, if the kernel lets it name one.
+    lines = re.findall(r"^# stat (\d+),,\S+,\d+,([\d.]+),", result.output, re.M)
+    assert [running for _, running in lines] == \
+        ["100.00"] * (2 if perf == "6.12" and kernel != "5.10" else 1)
+    assert sum(int(count) for count, _ in lines) == pytest.approx(100e6, rel=0.01)
 
 
 @pytest.mark.parametrize("kernel", ["6.12", full("6.1")])

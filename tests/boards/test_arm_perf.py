@@ -10,7 +10,7 @@ from .support import assert_75_to_25, full, perf_counts, profile
 
 NAMES = {
     "virt-a53": "armv8_cortex_a53", "virt-n2": "armv9_neoverse_n2",
-    "virt-n2-acpi": "armv9_neoverse_n2", "virt-a15": "armv7_cortex_a15",
+    "virt-n2-acpi": "armv8_pmuv3_0", "virt-a15": "armv7_cortex_a15",
     "virt-a53-32": "armv8_cortex_a53", "vexpress-a15": "armv7_cortex_a15",
     "vexpress-a9": "armv7_cortex_a9", "sabrelite": "armv7_cortex_a9",
 }
@@ -51,7 +51,7 @@ def test_stat_record_report_and_list(board, perf, params):
 def test_the_timer_samples_other_events_only_when_allowed():
     record = "perf record -e instructions -o /tmp/data workload 800"
     result = lab.run("virt-a53", f"""set -e
-        ! {record}
+        fails {record}
         echo 1 > /sys/module/pmukit_armv8/parameters/timer_any_event
         {record}
         {REPORT}""", exact=True, params=["route=timer"]).check()

@@ -149,7 +149,7 @@ def test_a_line_stuck_high_is_not_taken():
         insmod $LAB_MODULE.ko irq=spi:2 && {CAPS}""",
                      driver="none", edit_dt=lambda tree: tree.remove("/pl031@9010000")).check()
     assert log(result)[0] == "CPU0: SPI 2 (from irq=) fires with no overflow; found it on PPI 7"
-    assert caps(result) == {"armv8_cortex_a53": "0-1 irq ppi:7 firmware"}
+    assert caps(result) == {"armv8_pmuv3": "0-1 irq ppi:7 firmware"}
 
 
 @pytest.mark.parametrize("board, line", [("virt-a53", "PPI 7"), full("sabrelite", "SPI 94")])
@@ -175,7 +175,7 @@ def test_a_line_that_is_late_during_a_rest_is_kept():
         perf record -q -a -g --no-period -c 100000 {'-e cycles ' * 7} -o /dev/null -- \\
             sh -c "echo $irq > /sys/module/badline/parameters/stutter"
         """ + CAPS, exact=True).check()
-    assert caps(result) == {"armv8_cortex_a53": "0 irq ppi:7 firmware"}
+    assert caps(result) == {"armv8_pmuv3": "0 irq ppi:7 firmware"}
 
 
 def test_a_suspend_is_not_taken_for_a_dead_line():
@@ -185,7 +185,7 @@ def test_a_suspend_is_not_taken_for_a_dead_line():
             echo freeze > /sys/power/state'
         """ + CAPS).check()
     assert "PM: suspend exit" in result.console
-    assert caps(result) == {"armv8_cortex_a53": "0-1 shared-irq spi:15 firmware"}
+    assert caps(result) == {"armv8_pmuv3": "0-1 shared-irq spi:15 firmware"}
 
 
 @pytest.mark.parametrize("board, line", [("virt-a53", "PPI 7"), full("vexpress-a9", "SPI 60")])

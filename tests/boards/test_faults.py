@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Loading while the kernel refuses each of the driver's requests in turn."""
+"""Loading and unloading while the kernel refuses each of the driver's requests in turn."""
 
 import errno
 import re
@@ -10,7 +10,7 @@ import pytest
 import lab
 from lab.setup import find_board
 from .rigging import rig
-from .support import TRACES, full, unknown_soc
+from .support import IN_TREE, TRACES, full, unknown_soc
 
 # Round 0 refuses nothing. It sets the standard, and makes the mappings that are there to stay.
 SWEEP = """set -e
@@ -51,6 +51,10 @@ done
 """
 RECHECK = "load clean 0; dmesg -c > /dev/null"
 
+# What a failed takeover has given back must work, and be fit to take over again.
+RECHECK_IN_TREE = f"pmu-test every_cpu_counts_and_samples; {RECHECK}"
+HAND_BACK = "cpuhp_state_add_instance cpu_pm_register"
+
 ALWAYS = ("alloc", "cpuhp_setup_state", "perf_event_create_kernel_counter", "perf_pmu_register")
 
 
@@ -81,8 +85,17 @@ def case(name, board, kernel, route, reaches, quick=False, **options):
 @pytest.mark.parametrize("board, kernel, route, reaches, options", [
     # To save time, this one's only clean load is the last.
     case("brief", "virt-a53", "6.12", "irq firmware",
-         "request_percpu_irq of_mapping cpu_pm tracepoint sysctl", quick=True, cpus=1,
-         recheck=False),
+         "request_percpu_irq of_mapping cpu_pm sysctl", quick=True, cpus=1, recheck=""),
+    case("takeover", "virt-a53", "6.12", "irq soc-table", f"request_percpu_irq sysctl {HAND_BACK}",
+         quick=True, cpus=1, recheck="", driver="intree", firmware="wrong-irq"),
+    case("takeover-two-pmus", "virt-mixed", "6.12", "irq firmware", HAND_BACK, cpus=2,
+         driver="intree", params="takeover=always", recheck=RECHECK_IN_TREE),
+    case("takeover", "sabrelite", "6.12", "irq firmware", f"irq_force_affinity {HAND_BACK}",
+         cpus=1, driver="intree", params="takeover=always", recheck=RECHECK_IN_TREE),
+    case("takeover", "malta-74k", "6.12", "irq firmware", "request_threaded_irq",
+         driver="intree", params="takeover=always", recheck=RECHECK_IN_TREE),
+    case("takeover", "virt-a53", "6.12-debug", "irq soc-table", HAND_BACK, cpus=1,
+         driver="intree", firmware="wrong-irq"),
     case("acpi", "virt-n2-acpi", "6.12", "irq firmware", "acpi_get_table fwspec_mapping"),
     case("discovery", "virt-a53", "6.12", "irq discovery", "fwspec_mapping irqchip_state",
          firmware="no-pmu", edit_dt=unknown_soc),
@@ -106,11 +119,11 @@ def case(name, board, kernel, route, reaches, quick=False, **options):
     case("firmware", "malta-24k", "6.12-debug", "irq firmware", "request_threaded_irq"),
 ])
 def test_each_refused_call_is_survived(tmp_path, board, kernel, route, reaches, options):
-    options = dict(options)
-    recheck = options.pop("recheck", True)
+    options = {"driver": "none", **options}
+    recheck = options.pop("recheck", RECHECK)
     script = SWEEP.format(params=options.pop("params", ""), failcall=options.pop("failcall", ""),
-                          recheck=RECHECK * recheck, traces=TRACES)
-    result = lab.run(board, script, kernel=kernel, driver="none", timeout=1800,
+                          recheck=recheck, traces=f"{TRACES}; {IN_TREE}")
+    result = lab.run(board, script, kernel=kernel, timeout=1800,
                      add=[rig(find_board(board), kernel, tmp_path)], **options).check()
 
     standard, *rounds, last = re.split(r"^=== round \d+\n", result.output, flags=re.M)[1:]
@@ -121,5 +134,6 @@ def test_each_refused_call_is_survived(tmp_path, board, kernel, route, reaches, 
     outcomes = Counter(judge(text, standard, recheck) for text in rounds)
     for (function, fallback), times in outcomes.items():
         print(f"{times} x {function}: {fallback or 'not loaded'}")
+    assert "[hand-back-failed]" not in result.output
     for part in [*ALWAYS, *reaches]:
         assert any(part in function for function, _ in outcomes), f"{part} was never refused"

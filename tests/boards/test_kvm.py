@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """In a KVM guest, and on its host. The KVM is real, and runs on an emulated CPU."""
 
+import re
 import subprocess
 from dataclasses import replace
 
@@ -8,7 +9,8 @@ import pytest
 
 import lab
 from lab import build
-from .support import CAPS, CPU_CASES, assert_75_to_25, caps, full, log, perf_counts, suite
+from .support import (CAPS, CPU_CASES, assert_75_to_25, caps, full, log, odd_arm64, perf_counts,
+                      suite)
 
 LOOP = 200e6
 # A guest's cycles stop while it sleeps, so this one takes 2^33 real instructions.
@@ -39,6 +41,13 @@ def test_guest(ktap, board, firmware, cases):
     result = lab.run(board, CAPS + suite(cases), firmware=firmware, exact=True, timeout=900)
     assert ktap(result)["a_count_is_exact"] == "passed"
     assert " irq ppi:7 " in "".join(caps(result).values())
+
+
+@pytest.mark.parametrize("board, accepted", [("kvm-guest", True), ("virt-n2", False)])
+def test_stall_slot_is_accepted_where_kvm_hides_it(board, accepted):
+    """QEMU counts none of the three, so this shows only that they open and are scheduled."""
+    result = lab.run(board, "perf stat -x, -e r3d,r3e,r3f true", exact=True).check()
+    assert [count is not None for count in perf_counts(result.output).values()] == [accepted] * 3
 
 
 @pytest.mark.full
@@ -92,6 +101,7 @@ VHE, NVHE = lab.BOARDS["kvm-host"], lab.BOARDS["kvm-host-nvhe"]
     pytest.param(VHE, "kernel", "KVM guests will get no virtual PMU", id="vhe-kernel"),
     pytest.param(VHE, "user", "KVM guests will get no virtual PMU", id="vhe-user"),
     full(replace(VHE, kernels=("6.1",)), "user", "KVM guests will get no", id="vhe-6.1"),
+    full(NVHE, "user", "KVM guests will get no virtual PMU", id="nvhe-user"),
     full(patched(VHE), "user", "KVM guests get their virtual PMU", id="vhe-patched"),
     full(patched(NVHE), "kernel", "KVM guests get their virtual PMU", id="nvhe-patched"),
 ])
@@ -104,16 +114,75 @@ def test_host_tells_guest_from_host(board, mode, first_words):
     assert sum(line.startswith(first_words) for line in lines) == 1
 
 
-def test_host_without_vhe_refuses_guest_events():
-    (guest, host, both, _), lines = split(NVHE)
-    assert guest is None
-    assert 100e6 < host < 110e6
-    assert both - host == pytest.approx(LOOP, rel=0.01)
-    assert ":G is refused, and host events miss" in lines[-1]
+@pytest.mark.parametrize("board", ["kvm-host", full("kvm-host-nvhe")])
+def test_a_guests_exits_pass_through_the_module_only_while_an_event_needs_it(board):
+    """The group's leader needs no hook, and its member is opened under a lock of perf's."""
+    result = lab.run(board, """set -e
+        bench --guest-exit
+        perf stat -x, -e '{instructions:GH,instructions:G}' kvm-loop 200 user
+        perf stat -o /dev/null -e instructions:H bench --guest-exit
+        sleep 2
+        bench --guest-exit""", exact=True).check()
+    before, during, after = map(int, re.findall(r"^cost guest_exit (\d+)", result.output, re.M))
+    assert before == pytest.approx(after, abs=1) and during > after + 10
+    assert perf_counts(result.output)["instructions:G"] == pytest.approx(LOOP, rel=0.01)
 
 
-@pytest.mark.parametrize("params", [[], full(["route=timer"])])
-def test_host_profiles_a_guest_by_symbol(tmp_path, params):
+@pytest.mark.parametrize("kernel", ["6.12", full("6.1"), full("7.2")])
+def test_host_without_vhe_counts_as_the_in_tree_driver_does(kernel):
+    """Nearly all that this host does is to enter and leave its guest."""
+    def run(command, driver):
+        return lab.run("kvm-host-nvhe", command, kernel=kernel, driver=driver,
+                       exact=True).check().output
+
+    stat = "perf stat -x, -e instructions:G,instructions kvm-loop 1000"
+    theirs = perf_counts(run(stat, "intree"))
+    ours, beside_a_stranger = map(perf_counts, run(
+        f"{stat}; echo ===; insmod stranger.ko && {stat}", "pmukit").split("==="))
+    assert ours["instructions"] == pytest.approx(theirs["instructions"], rel=0.05)
+    for counts in ours, beside_a_stranger:
+        assert counts["instructions:G"] == pytest.approx(theirs["instructions:G"], rel=0.0001)
+
+
+@pytest.mark.parametrize("board, kernel, user_mode_is_exact", [
+    ("kvm-host-nvhe", "5.10", True),
+    full("kvm-host-nvhe", odd_arm64, False),
+    full("kvm-host", odd_arm64, False),
+])
+def test_a_count_that_a_guest_has_upset_is_withheld(board, kernel, user_mode_is_exact):
+    stat = "perf stat -x, -e instructions,instructions:G,instructions:GH,instructions:uH"
+    result = lab.run(board, f"""set -e
+        {stat} sh -c 'kvm-loop 1 user; workload 100'; echo ===
+        {stat} -a sh -c 'kvm-loop 1 user; workload 100'; echo ===
+        {stat} workload 100""", exact=True,
+                     **({"own_kernel": kernel()} if callable(kernel) else {"kernel": kernel}))
+    task, cpu, no_guest = result.check().output.split("===")
+    for output in task, cpu:
+        counts = perf_counts(output)
+        assert "<not counted>,,instructions," in output
+        assert counts["instructions:G"] is None
+        assert 101e6 < counts["instructions:GH"] < 110e6
+        if user_mode_is_exact:
+            assert 100e6 < counts["instructions:uH"] < 100.9e6
+        else:
+            assert "<not counted>,,instructions:uH," in output
+    assert perf_counts(no_guest)["instructions"] == pytest.approx(100e6, rel=0.02)
+
+
+@pytest.mark.parametrize("board, kernel", [
+    ("virt-a53", "6.12"), ("vexpress-a9", "6.12"), ("malta-24k", "6.1"),
+    full("virt-a53", "5.10"), full("virt-a15", "6.12"), full("fuloong2e", "6.12")])
+def test_with_no_kvm_guests_count_nothing(board, kernel):
+    result = lab.run(board, "for side in G H; do perf stat -x, -e cycles:$side workload 10; done",
+                     kernel=kernel, exact=True).check()
+    counts = perf_counts(result.output)
+    assert counts["cycles:G"] == 0
+    assert counts["cycles:H"] > 10e6
+
+
+@pytest.mark.parametrize("board, params", [
+    ("kvm-host", []), full("kvm-host", ["route=timer"]), full("kvm-host-nvhe", [])])
+def test_host_profiles_a_guest_by_symbol(tmp_path, board, params):
     """kvm-loop's guest has kvm-loop's symbols."""
     program = tmp_path / "program"
     program.write_bytes(build.program("kvm-loop", VHE.arch)["kvm-loop"])
@@ -124,7 +193,7 @@ def test_host_profiles_a_guest_by_symbol(tmp_path, params):
     symbols.write_text(listed.replace(" _init\n", " _text\n"))
 
     kvm = "perf kvm --guest --guestkallsyms=symbols --guestmodules=/dev/null"
-    result = lab.run("kvm-host", f"""set -e
+    result = lab.run(board, f"""set -e
         {kvm} record -o /tmp/data kvm-loop 800
         {kvm} report -i /tmp/data --stdio""", exact=True, add=[symbols], params=params).check()
     assert_75_to_25(result.output)

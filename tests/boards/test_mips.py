@@ -10,7 +10,7 @@ import pytest
 import lab
 from lab import build, kernels
 
-from .support import assert_75_to_25, log, perf_counts
+from .support import assert_75_to_25, log, perf_counts, suite
 
 PMU = "/sys/bus/event_source/devices/cpu"
 ROUTE = f"cd {PMU}/caps; echo route $(cat sampling interrupt interrupt_source); cd"
@@ -67,7 +67,11 @@ def test_the_in_tree_driver_agrees_with_the_model(ktap, board):
      "sampling by IP 6"),
     ("malta-34k", {"cpu_options": ["pmu-irq=4"]}, "irq ip:4 firmware", "CPUs 0-1"),
     ("malta-34k", {"params": ["route=timer"]}, "timer none none", "sampling by timer"),
-], ids=["absent", "wrong", "held", "unknown", "named", "own-on-each-vpe", "forced-timer"])
+    pytest.param("malta-be", {"firmware": "no-irq"}, "timer none none", "timer", marks=full),
+    pytest.param("malta-be", {"firmware": "wrong-irq"}, "irq ip:7 discovery", "found it on IP 7",
+                 marks=full),
+], ids=["absent", "wrong", "held", "unknown", "named", "own-on-each-vpe", "forced-timer",
+        "big-endian-absent", "big-endian-wrong"])
 def test_routes(ktap, board, options, expected, message):
     result = lab.run(board, f"{ROUTE}; {BRIEF}", **options)
     ktap(result)
@@ -81,6 +85,34 @@ def test_a_34k_whose_counters_are_not_shared(ktap, options, counters):
     result = lab.run("malta-34k", f"{BRIEF} threads_of_a_core_count_apart", **options)
     ktap(result)
     assert f"cpu: {counters} counters" in result.console
+
+
+@full
+@pytest.mark.parametrize("driver", ["pmukit", "intree"])
+def test_a_p5600_samples_through_its_gic(ktap, driver):
+    result = lab.run("malta-p5600", f"set -e; {REAL_PERF} {BRIEF}", driver=driver)
+    assert set(ktap(result).values()) == {"passed"}
+    assert_75_to_25(result.output)
+    assert ("cpu: 4 counters on CPUs 0, sampling by IRQ" in result.console) == (driver == "pmukit")
+
+
+@full
+@pytest.mark.parametrize("wiring, driver, line", [
+    ("pmu-irq=0", "none", r"irq:\d+"), ("pmu-irq=0", "intree", r"irq:\d+"),
+    ("pmu-irq=7", "none", "ip:7")], ids=["gic", "gic-takeover", "past-the-gic"])
+def test_a_kernel_that_does_not_export_the_interrupt(ktap, tmp_path, wiring, driver, line):
+    """As MIPS_GENERIC does not. The import is weak, so under another name it stays unresolved."""
+    module = tmp_path / "generic.ko"
+    module.write_bytes(build.module(kernels.get("4kc-malta", "6.1"))["pmukit-mips32.ko"])
+    subprocess.run(["mipsel-linux-gnu-objcopy", "--redefine-sym",
+                    "get_c0_perfcount_int=not_exported", module], check=True)
+    result = lab.run("malta-p5600", f"""set -e
+        insmod generic.ko takeover=always; {ROUTE}; {BRIEF}
+        echo nine bits $(cat {PMU}/format/event {PMU}/events/branch_mispredict)
+        """, driver=driver, cpu_options=[wiring], add=[module])
+    assert set(ktap(result).values()) == {"passed"}
+    assert re.fullmatch(f"irq {line} firmware", route(result))
+    assert re.search(r"nine bits config:0-8 event=0x0*127\n", result.output)
 
 
 def test_perf_irq_is_used_and_put_back():
@@ -98,11 +130,11 @@ def test_perf_irq_is_used_and_put_back():
 
 @pytest.mark.parametrize("options, error, message", [
     ({"driver": "none", "cpu_options": ["pmu=off"]}, "No such device", "built without counters"),
-    ({"driver": "intree"}, "Device or resource busy", "initcall_blacklist=init_hw_perf_events"),
+    ({"driver": "intree"}, "Device or resource busy", "[in-tree-works]"),
 ], ids=["no-counters", "in-tree-driver"])
 def test_a_refused_load_leaves_nothing(options, error, message):
     result = lab.run("malta-24k", "insmod pmukit-mips32.ko; "
-                     "! grep pmukit /proc/modules /proc/interrupts", **options).check()
+                     "fails grep pmukit /proc/modules /proc/interrupts", **options).check()
     assert error in result.output
     assert message in log(result)[0]
 
@@ -110,7 +142,8 @@ def test_a_refused_load_leaves_nothing(options, error, message):
 def test_loongson2_names_every_event_and_reloads():
     result = lab.run("fuloong2e", f"""set -e
         perf stat -e cycles true 2>/dev/null
-        rmmod pmukit-loongson2; ! grep pmukit /proc/interrupts; insmod pmukit-loongson2.ko
+        grep -q pmukit /proc/interrupts; rmmod pmukit-loongson2; fails grep pmukit /proc/interrupts
+        insmod pmukit-loongson2.ko
         cat {PMU}/events/*; perf stat -x, -e cpu/any_exception/ true
         """, kernel="6.12-patched").check()
     codes = re.findall(r"^event=(\S+)", result.output, re.M)
@@ -137,6 +170,19 @@ def test_the_mips32_module_builds_big_endian():
                                  options=("CPU_LITTLE_ENDIAN=n", "CPU_BIG_ENDIAN=y"))
     module = build.module(kernels.built(recipe, "6.12"))["pmukit-mips32.ko"]
     assert module[:6] == b"\x7fELF\x01\x02"
+
+
+@full
+def test_a_big_endian_board(ktap):
+    result = lab.run("malta-be", f"""set -e
+        echo magic $(head -c 6 /bin/busybox | od -An -tx1)
+        perf stat -x, -e instructions:u workload 100
+        perf record -N -e instructions:u -c 500000 workload 100
+        {suite()}""", timeout=900)
+    assert ktap(result)["threads_of_a_core_count_apart"] == "passed"
+    assert "magic 7f 45 4c 46 01 02\n" in result.output
+    assert 100e6 < perf_counts(result.output)["instructions:u"] < 101e6
+    assert int(re.search(r"\((\d+) samples", result.output)[1]) == pytest.approx(201, abs=2)
 
 
 # OProfile's buffer needs a hotplug state that only a kernel with tracing sets up.

@@ -37,7 +37,8 @@ def refusals(board, params):
 def test_bad_parameters_are_refused_with_advice():
     lines = ["irq=7", "irq=ppi:16", "irq=spi:988", "irq=spi:", "irq=spi:1,", "irq=spi:-1",
              "irq=spi:1x", "irq=spi:4294967297", "irq=spi:" + ",".join(["1"] * 65)]
-    said = refusals("virt-a53", ["route=irq", "discover=all", *lines])
+    said = refusals("virt-a53", ["route=irq", "discover=all", "takeover=yes", *lines])
+    assert said["takeover=yes"] == "choose from faulty, always, never"
     assert said["route=irq"] == "choose from auto, timer"
     assert said["discover=all"] == "choose from none, ppi, spi"
     assert all(said[param].startswith("use irq=ppi:N (0-15)") for param in lines)

@@ -11,14 +11,19 @@ import libfdt
 
 from lab import host
 
-from . import support
+from . import samples, support
+
+
+def timed(*argv: str | Path) -> tuple[str, str]:
+    """A command's output, and what it cost."""
+    done = subprocess.run(["time", "-q", "-f", "%e s, of which %U + %S s on the CPU; %M KiB",
+                           *argv], capture_output=True, text=True)
+    return done.stdout, done.stderr.strip()
 
 
 def check(program: Path, files: list[Path]) -> tuple[list[str], str]:
-    """The verdicts, and what they cost."""
-    done = subprocess.run(["time", "-q", "-f", "%e s, of which %U + %S s on the CPU; %M KiB",
-                           program, "check", "--json", *files], capture_output=True, text=True)
-    return [json.loads(line)["verdict"] for line in done.stdout.splitlines()], done.stderr.strip()
+    output, cost = timed(program, "check", "--json", *files)
+    return [json.loads(line)["verdict"] for line in output.splitlines()], cost
 
 
 def large_tree(devices: int) -> bytes:
@@ -56,6 +61,7 @@ def large_tree(devices: int) -> bytes:
 def main() -> None:
     host.install("time")
     program, trees = support.build() / "pmu-doctor", support.debian_trees()
+    doctor = support.Doctor(program)
     verdicts, cost = check(program, trees)
     print(f"{len(trees)} trees: {cost}\n  {dict(Counter(verdicts))}")
 
@@ -64,9 +70,19 @@ def main() -> None:
         mended: Counter[str] = Counter()
         for tree, verdict in zip(trees, verdicts):
             if verdict not in ("ok", "not-applicable"):
-                host.call(program, "fix", tree, "-o", out)
-                mended[f"{verdict} to {check(program, [out])[0][0]}"] += 1
+                declined = doctor.run("fix", tree, "-o", out).returncode
+                mended[f"{verdict}: {'declined' if declined else doctor.check(out).verdict}"] += 1
         print(f"  fix: {dict(mended)}")
+        reports = dict(zip(trees, doctor.check_all(trees)))
+        socs, restored, wrong = support.restore_each_soc(doctor, reports, Path(folder))
+        print(f"  with the node removed, fix restores {len(restored)} of {len(socs)} SoCs; "
+              f"other lines: {sorted(wrong)}; none: {sorted(socs - restored - wrong)}")
+
+        for cpus in (256, 1024, 4096):
+            source = samples.tree(samples.pmu(samples.PPI), ["arm,neoverse-n2"] * cpus)
+            base = support.compile_dts(source, Path(folder) / "base.dtb", "-@")
+            print(f"fix --trbe, {cpus} CPUs:",
+                  timed(program, "fix", base, "-o", f"{out}o", "--trbe", "ppi:15")[1])
 
         for devices in (100_000, 200_000, 400_000):
             out.write_bytes(large_tree(devices))

@@ -13,6 +13,7 @@
 #include <linux/seccomp.h>
 #include <pthread.h>
 #include <stddef.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,16 @@ static void open_event(void)
 		printf("errno %d\n", errno);
 }
 
+/* As benchmarks do, with no event open. */
+static void read_cycle_register(void)
+{
+#if defined(__aarch64__)
+	asm volatile("mrs x0, pmccntr_el0" : : : "x0");
+#elif defined(__arm__)
+	asm volatile("mrc p15, 0, r0, c9, c13, 0" : : : "r0");
+#endif
+}
+
 static void *obey(void *words)
 {
 	for (char **word = words; *word; word++) {
@@ -108,6 +119,10 @@ static void *obey(void *words)
 			attr.f.disabled = 0;
 		} else if (!strcmp(*word, "new")) {
 			fresh();
+		} else if (!strcmp(*word, "read-register")) {
+			read_cycle_register();
+		} else if (!strcmp(*word, "undefined")) {
+			raise(SIGILL);
 		} else if (!strcmp(*word, "seccomp")) {
 			forbid_perf();
 		} else if (!strcmp(*word, "exec")) {

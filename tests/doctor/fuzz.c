@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "file.h"
 #include "fix.h"
+#include "lib/file.h"
 
 #define SECONDS_FOR_ONE_INPUT	60
 
@@ -45,18 +45,18 @@ static size_t mutate(char *data, size_t len)
 }
 
 /* Returns how far the input got: 0 refused, 1 checked, 2 mended. */
-static int exercise(struct buffer bytes)
+static int exercise(struct input input)
 {
 	static const char *const lines[] = { "ppi:7", "spi:1,2,3,4", "irq:3", "none" };
 	struct fix_request request = { .irq_source = "", .trbe = below(4) ? 0 : 31 };
 	struct fix_result result = {};
 	struct wiring wiring;
 	struct firmware fw;
-	struct input input;
+	struct report about = { "input", .target = { below(2) ? 510 : 0, below(3) } };
 
-	if (input_decode(bytes, "input", &input) || firmware_check(&fw, "input", &input))
+	if (input.error || firmware_check(&fw, &input, &about))
 		return 0;
-	report_json(&fw.report);
+	firmware_json(&fw);
 	if (fw.report.not_applicable)
 		return 1;
 
@@ -65,9 +65,28 @@ static int exercise(struct buffer bytes)
 	if (input.kind == INPUT_MADT ? madt_fix(&fw, &request, &result) :
 				       dt_fix(&fw, &request, &result))
 		return 1;
+	if (input.kind == INPUT_TREE && overlay_blob(&result.overlay, &input.bytes))
+		abort();
 	overlay_source(&result.overlay);
 	input.bytes = result.mended;
-	return firmware_check(&fw, "output", &input) ? 1 : 2;
+	if (firmware_check(&fw, &input, &about))
+		return 1;
+	return 2;
+}
+
+static int exercise_file(struct buffer bytes)
+{
+	struct contents contents;
+	int furthest = 0;
+
+	if (input_decode(bytes, "input", &contents))
+		return 0;
+	for (int i = 0; i < contents.count; i++) {
+		int reached = exercise(contents.input[i]);
+
+		furthest = reached > furthest ? reached : furthest;
+	}
+	return furthest;
 }
 
 int main(int argc, char **argv)
@@ -90,9 +109,9 @@ int main(int argc, char **argv)
 		if (!exact)
 			return EXIT_FAILURE;
 		memcpy(exact, bytes.data, bytes.len);
-		reached[exercise((struct buffer){ exact, bytes.len })]++;
+		reached[exercise_file((struct buffer){ exact, bytes.len })]++;
 		free(exact);
-		release_all();
+		release_since(NULL);
 	}
 	printf("%ld refused, %ld checked, %ld mended\n", reached[0], reached[1], reached[2]);
 	return 0;

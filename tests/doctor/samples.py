@@ -18,10 +18,11 @@ def controller(label, compatible, count, extra=""):
                #interrupt-cells = <{count}>; #address-cells = <0>; {extra} }};"""
 
 
-def tree(body="", cores=("arm,cortex-a53",) * 4, soc="acme,board", gic=None, tail=""):
+def tree(body="", cores=("arm,cortex-a53",) * 4, soc="acme,board", gic=None, tail="",
+         mpidrs=None):
     cpus = "".join(f"""
-        cpu{n}: cpu@{n:x} {{ device_type = "cpu"; compatible = "{core}"; reg = <{n}>; }};"""
-                   for n, core in enumerate(cores))
+        cpu{n}: cpu@{at:x} {{ device_type = "cpu"; compatible = "{core}"; reg = <{at}>; }};"""
+                   for n, (core, at) in enumerate(zip(cores, mpidrs or range(len(cores)))))
     return f"""/dts-v1/;
 / {{
     compatible = "{soc}";

@@ -2,6 +2,8 @@
 """Build and run the doctor on the host, and read what it writes."""
 
 import json
+import re
+import shutil
 import struct
 import subprocess
 from dataclasses import dataclass
@@ -9,6 +11,7 @@ from dataclasses import dataclass
 import libfdt
 
 from lab import build as lab_build, cache, kernels
+from lab.devicetree import Tree
 from lab.host import JOBS, ROOT, call
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -16,7 +19,7 @@ SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 
 def build(cflags="-O2"):
     """The folder with the program and its objects."""
-    sources = lab_build.sources(False, "tools/pmu-doctor", "dts/socs.tsv")
+    sources = lab_build.sources(False, *lab_build.DOCTOR_SOURCES)
     key = cache.digest(cflags, *sources, *sources.values())
     return cache.entry(
         f"doctor/{key}",
@@ -47,6 +50,11 @@ class Report:
     def codes(self):
         return [finding["code"] for finding in self.data["findings"]]
 
+    @property
+    def lines(self):
+        """{MPIDR: its line}"""
+        return {core["mpidr"]: core["irq"] for core in self.data["cores"]}
+
     def message(self, code):
         return next(f["message"] for f in self.data["findings"] if f["code"] == code)
 
@@ -61,21 +69,27 @@ class Doctor:
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         return done
 
-    def check_all(self, paths):
-        done = self.run("check", "--json", *paths)
+    def check_all(self, paths, *args):
+        done = self.run("check", "--json", *paths, *args)
         assert done.stderr == ""
         reports = [Report(json.loads(line)) for line in done.stdout.splitlines()]
         assert done.returncode == any(r.verdict not in ("ok", "not-applicable") for r in reports)
         return reports
 
-    def check(self, path):
-        report, = self.check_all([path])
+    def check(self, path, *args):
+        report, = self.check_all([path], *args)
         return report
 
     def fix(self, path, output, *args):
         done = self.run("fix", path, "-o", output, *args)
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout
+
+    def declines(self, path, output, *args):
+        """fix finds no description that would do, and writes nothing."""
+        done = self.run("fix", path, "-o", output, *args)
+        assert (done.returncode, done.stdout) == (1, "") and not output.exists()
+        return done.stderr
 
     def refusal(self, *args, **options):
         done = self.run(*args, **options)
@@ -134,3 +148,28 @@ def assert_base_is_intact(before, after):
             if path != "/__symbols__":
                 assert set(after[path]) - set(node) <= {"phandle", "linux,phandle"}, path
         assert after[path].get("linux,phandle") in (None, after[path].get("phandle")), path
+
+
+def restore_each_soc(doctor, reports, folder):
+    """Take the PMU nodes out of one healthy tree of each SoC, and have fix put them back.
+
+    Returns the SoCs, those that got the lines that they had, and those that got others.
+    """
+    boards = {}
+    for path, report in reports.items():
+        if report.verdict == "ok":
+            # Families and boards share some compatibles, so the wiring is part of the name.
+            names = report.data["compatible"]
+            boards.setdefault((names[-1], *sorted(set(report.lines.values()))), path)
+    restored, wrong = set(), set()
+    for path in boards.values():
+        bare = Tree(shutil.copyfile(path, folder / "bare.dtb"))
+        for node, properties in read_tree(path).items():
+            if re.search(rb"(armv8|cortex|neoverse|thunder|vulcan|denver|carmel|potenza|storm)"
+                         rb"[\w-]*-pmu", properties.get("compatible", b"")):
+                bare.remove(node)
+        assert doctor.check(bare.path).codes == ["no-pmu-node"], path
+        if not doctor.run("fix", bare.path, "-o", folder / "new.dtb").returncode:
+            same = doctor.check(folder / "new.dtb").lines == reports[path].lines
+            (restored if same else wrong).add(path.stem)
+    return {path.stem for path in boards.values()}, restored, wrong

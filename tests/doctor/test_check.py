@@ -15,6 +15,8 @@ A9 = ["arm,cortex-a9"] * 4
 GPC = controller("gpc", "fsl,imx6q-gpc", 3)
 SYSIRQ = controller("sysirq", "mediatek,mt6577-sysirq", 3)
 COMBINER = controller("combiner", "samsung,exynos4210-combiner", 2)
+WAKE = controller("wake", "acme,wake", 3, "interrupt-parent = <&gic>;")
+BEHIND_WAKE = "/ { interrupt-parent = <&wake>; };"
 LOW_SPIS = SPIS.replace(" 4>", " 8>")
 AIC = controller("gic", "apple,aic", 3, """affinities {
     e { apple,fiq-index = <4>; cpus = <&cpu0>; };
@@ -24,6 +26,10 @@ AIC = controller("gic", "apple,aic", 3, """affinities {
 def bus(body, rows="<1 &gic 0 10 4>, <2 &gic 0 11 4>, <3 &gic 0 12 4>, <4 &gic 0 13 4>"):
     return f"""bus {{ compatible = "simple-bus"; #address-cells = <0>; #interrupt-cells = <1>;
                interrupt-map-mask = <0xf>; interrupt-map = {rows}; {body} }};"""
+
+
+def timer(architecture, body=""):
+    return f'timer {{ compatible = "arm,{architecture}-timer"; interrupts = <1 11 8>; {body} }};'
 
 
 def case(name, source, verdict, *codes):
@@ -57,12 +63,21 @@ TREES = [
     case("arm11-name-on-a9", tree(pmu(SPIS + AFFINITY, "arm11mpcore"), A9),
          "no-counting", "unknown-compatible"),
     case("v7-name-on-v8", tree(pmu(PPI, "cortex-a15")), "no-counting", "wrong-core"),
+    case("v7-name-and-timer-on-v8", tree(pmu(PPI, "cortex-a7") + timer("armv7")), "ok"),
     case("v8-name-on-v7", tree(pmu(PPI), A9), "no-counting", "wrong-core"),
     case("another-core", tree(pmu(PPI), BIG_LITTLE), "ok", "wrong-core"),
     case("no-interrupt", tree(pmu()), "no-sampling", "no-interrupts"),
     case("too-few-cells", tree(pmu(PPI), gic=PARTITIONED_GIC), "no-sampling", "bad-interrupt"),
     case("ppi-behind-front-end", tree(GPC + pmu("interrupt-parent = <&gpc>;" + PPI)),
          "no-sampling", "bad-interrupt"),
+    case("ppi-through-default-parent", tree(WAKE + pmu(PPI), tail=BEHIND_WAKE), "ok"),
+    case("ppi-the-way-of-the-timer", tree(
+        SYSIRQ + pmu("interrupt-parent = <&sysirq>;" + PPI)
+        + timer("armv8", "interrupt-parent = <&sysirq>;")), "ok"),
+    case("bank-1-is-no-ppi", tree(pmu(PPI) + controller("gpio", "acme,gpio", 3)
+                                  + "key { interrupts-extended = <&gpio 1 7 4>; };"), "ok"),
+    case("vendors-controller-is-not-the-tables", tree(
+        WAKE + pmu(SPIS + AFFINITY), soc="allwinner,sun50i-a64", tail=BEHIND_WAKE), "ok"),
     case("controller-disabled", tree(pmu(PPI), tail='&gic { status = "disabled"; };'),
          "no-counting", "bad-interrupt"),
     case("parents-loop",
@@ -131,6 +146,13 @@ TREES = [
     case("overlay", "/dts-v1/; /plugin/; &{/} { " + pmu(PPI) + " };", "not-applicable"),
 ]
 
+# Those that leave some CPU without a line of its own.
+NO_LINE = {c.values[0] for c in TREES if c.id in """
+    no-node other-pmus no-interrupt too-few-cells ppi-behind-front-end controller-disabled
+    parents-loop maps-loop intid-for-ppi one-spi affinity-to-no-cpu one-spi-four-times
+    cluster-left-out one-partition conflict conflict-behind-front-end conflict-through-map
+""".split()}
+
 MADTS = [
     case("ppi", madt(23, 23), "ok"),
     case("spis", madt(48, 49), "ok"),
@@ -147,7 +169,7 @@ MADTS = [
     case("spe-differs", madt(23, {"spe": 0}), "ok", "spe-interrupt"),
     case("trbe-differs", madt(23, {"length": 80}), "ok", "trbe-interrupt"),
     case("trbe-is-spi", madt({"trbe": 40}), "ok", "trbe-interrupt"),
-    case("short-entries", madt({"length": 80}, {"length": 80}), "ok", "no-trbe"),
+    case("short-entries", madt({"length": 80}, {"length": 80}), "ok"),
     case("checksum", madt(23).replace(b"BOARD", b"BOART"), "ok", "bad-checksum"),
     case("x86", table(bytes(8) + bytes([0, 8, 0, 0, 1, 0, 0, 0])), "not-applicable"),
 ]
@@ -168,12 +190,16 @@ def test_madt(doctor, tmp_path, source, verdict, codes):
 
 @pytest.mark.parametrize("source, verdict, codes",
                          [c for c in TREES if c.values[1] != "not-applicable"])
-def test_fix_makes_every_cpu_count(doctor, tmp_path, source, verdict, codes):
+def test_fix_mends_all_or_writes_nothing(doctor, tmp_path, source, verdict, codes):
     base = compile_dts(source, tmp_path / "board.dtb")
-    doctor.fix(base, tmp_path / "pmu.dtbo")
+    status = doctor.run("fix", base, "-o", tmp_path / "pmu.dtbo").returncode
+    assert status == (source in NO_LINE)
+    if status:
+        assert not (tmp_path / "pmu.dtbo").exists()
+        doctor.fix(base, tmp_path / "pmu.dtbo", "--irq", "none")
     after = doctor.check(apply_overlays(base, tmp_path / "new.dtb", tmp_path / "pmu.dtbo"))
-    assert after.verdict in (["ok"] if verdict == "ok" else ["ok", "no-sampling"])
-    assert set(after.codes) <= {"no-interrupts"}
+    assert (after.verdict, after.codes) == \
+        (("no-sampling", ["no-interrupts"]) if status else ("ok", []))
 
 
 def test_a_finding_reads_like_a_compilers(doctor, tmp_path):
@@ -181,7 +207,7 @@ def test_a_finding_reads_like_a_compilers(doctor, tmp_path):
     assert doctor.run("check", "board.dtb", cwd=tmp_path).stdout == """\
 board.dtb: /pmu: one interrupt (SPI 94) for 4 CPUs [shared-single-spi]
   effect: the in-tree driver counts on CPU 0 only; tasks on CPUs 1-3 read zero
-  fix:    boot with initcall_blacklist=armv7_pmu_driver_init and load pmukit-armv7
+  fix:    load pmukit-armv7
 board.dtb: partial: of 4 CPUs, the in-tree driver counts on CPU 0 and samples on CPU 0
 """
 
@@ -194,9 +220,9 @@ def test_the_cpus_left_out_are_named(doctor, tmp_path):
 
 
 def test_every_code_has_a_test_and_a_section():
-    source = "".join(path.read_text() for path in ROOT.glob("tools/pmu-doctor/*-rules.c"))
-    codes = set(re.findall(r'^\t{ "([a-z-]+)", \w+ },', source, re.M))
+    source = "".join(path.read_text() for path in ROOT.glob("tools/pmu-doctor/*/rules.c"))
+    codes = set(re.findall(r'^\t{ "([a-z\d-]+)", \w+ },', source, re.M))
     tested = {code for param in TREES + MADTS for code in param.values[2]}
-    assert codes == tested | {"split-phandle"}  # that one is in test_overlays.py
+    assert codes == tested | {"split-phandle", "no-armv7-name"}  # in test_overlays, test_kernels
     manual = (ROOT / "Documentation/findings.rst").read_text()
-    assert codes == set(re.findall(r"^([a-z-]+)\n-+$", manual, re.M))
+    assert codes == set(re.findall(r"^([a-z\d-]+)\n-+$", manual, re.M))

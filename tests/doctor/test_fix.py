@@ -29,9 +29,15 @@ def mended(doctor, tmp_path, source, *args, flags=()):
     assert read_tree(apply_overlays(base, tmp_path / "a.dtb", tmp_path / "pmu.dtbo")) == whole
     from_source = read_tree(apply_overlays(base, tmp_path / "b.dtb", compiled))
 
+    def by_path(nodes, name, value):
+        if name == "interrupts" and len(value) == 16 and cells(value)[3]:
+            return value[:12], targets(nodes, value[12:])
+        refers = name in ("interrupt-affinity", "interrupt-parent", "cpu")
+        return targets(nodes, value) if refers else value
+
     def comparable(nodes):
-        return {path: {name: targets(nodes, value) if name in ("interrupt-affinity", "cpu")
-                       else value for name, value in node.items() if name != "phandle"}
+        return {path: {name: by_path(nodes, name, value)
+                       for name, value in node.items() if name != "phandle"}
                 for path, node in nodes.items()}
 
     assert comparable(from_source) == comparable(whole)
@@ -50,10 +56,38 @@ def test_known_soc_gets_its_lines_and_keeps_its_phandles(doctor, tmp_path, flags
     assert ("<&cpu0>, <&cpu1>" in (tmp_path / "pmu.dtso").read_text()) == bool(flags)
 
 
-def test_unknown_soc_counts_and_nothing_is_guessed(doctor, tmp_path):
-    nodes, said = mended(doctor, tmp_path, tree())
+def declined(doctor, tmp_path, source, *args):
+    base = compile_dts(source, tmp_path / "board.dtb")
+    return doctor.declines(base, tmp_path / "pmu.dtbo", *args)
+
+
+def test_a_node_with_no_interrupt_has_to_be_asked_for(doctor, tmp_path):
+    said = declined(doctor, tmp_path, tree())
+    assert "load pmukit-armv8" in said and "--irq none" in said
+    nodes, said = mended(doctor, tmp_path, tree(), "--irq", "none")
     assert nodes["/pmu"] == {"compatible": b"arm,cortex-a53-pmu\0"}
-    assert "after:  no-sampling" in said and "--irq" in said
+    assert "after:  no-sampling" in said and "2^32" in said
+
+
+def cpus_at(*mpidrs, cores=("arm,cortex-a53",) * 4, body=pmu(SPIS), **options):
+    return tree(body, cores, mpidrs=mpidrs, **options)
+
+
+@pytest.mark.parametrize("args", [(), ("--irq", "spi:10,11,12,13")])
+@pytest.mark.parametrize("step", [1, 0x100])
+def test_a_dump_out_of_order_gives_each_cpu_its_own(doctor, tmp_path, step, args):
+    nodes, _ = mended(doctor, tmp_path, cpus_at(3 * step, step, 2 * step, 0), *args)
+    node, = pmu_nodes(nodes).values()
+    assert cells(node["interrupts"])[1::3] == [10, 11, 12, 13]
+    assert targets(nodes, node["interrupt-affinity"]) == \
+        [f"/cpus/cpu@{n * step:x}" for n in range(4)]
+
+
+def test_an_order_that_cannot_be_known(doctor, tmp_path):
+    source = cpus_at(0x101, 0, 0x100, 1)
+    assert "cannot be known" in declined(doctor, tmp_path, source)
+    _, said = mended(doctor, tmp_path, source, "--irq", "spi:1,2,3,4")
+    assert "SPI 1 for cpu@101, SPI 2 for cpu@0" in said
 
 
 @pytest.mark.parametrize("line, expected", [
@@ -70,6 +104,18 @@ def test_irq_option_outranks_the_table_with_a_warning(doctor, tmp_path):
     nodes, said = mended(doctor, tmp_path, tree(soc="linux,dummy-virt"), "--irq", "ppi:6")
     assert cells(nodes["/pmu"]["interrupts"])[1] == 6
     assert "warning: CPU 0 has PPI 6, but this SoC uses PPI 7" in said
+
+
+def test_a_tree_that_may_name_the_wrong_soc_keeps_its_lines(doctor, tmp_path):
+    """Linux 7.2 has two trees whose compatibles were swapped."""
+    source = tree(pmu("interrupts = <0 124 4>, <0 125 4>;", "cortex-a9"),
+                  ["arm,cortex-a9"] * 2, soc="altr,socfpga-cyclone5")
+    assert "has the lines of altr,socfpga-arria10" in declined(doctor, tmp_path, source)
+    assert "correct the root's compatible" in doctor.run("check", tmp_path / "board.dtb").stdout
+    for wrong, args in (source, ("--irq", "spi:176,177")), (source.replace("125", "126"), ()):
+        nodes, _ = mended(doctor, tmp_path, wrong, *args)
+        assert [cells(node["interrupts"]) for node in pmu_nodes(nodes).values()] == \
+            [[0, 176, 4, 0, 177, 4]]
 
 
 def test_line_of_another_controller(doctor, tmp_path):
@@ -105,9 +151,8 @@ def test_the_trees_own_lines_are_kept(doctor, tmp_path, body):
 
 
 def test_an_affinity_out_of_order_is_not_completed(doctor, tmp_path):
-    nodes, said = mended(doctor, tmp_path, tree(pmu(SPIS + "interrupt-affinity = <&cpu3>;")))
+    said = declined(doctor, tmp_path, tree(pmu(SPIS + "interrupt-affinity = <&cpu3>;")))
     assert "no source gives the interrupt of CPUs 0-2" in said
-    assert all("interrupts" not in node for node in pmu_nodes(nodes).values())
 
 
 def test_each_kind_of_core_gets_its_node(doctor, tmp_path):
@@ -115,6 +160,13 @@ def test_each_kind_of_core_gets_its_node(doctor, tmp_path):
     assert {path: (cells(node["interrupts"])[1::3], targets(nodes, node["interrupt-affinity"]))
             for path, node in pmu_nodes(nodes).items()} == {
         "/pmu-cortex-a53": ([1, 2], CPUS[:2]), "/pmu-cortex-a72": ([3, 4], CPUS[2:])}
+
+
+def test_one_generic_node_is_not_split(doctor, tmp_path):
+    source = tree(f'pmu {{ compatible = "arm,armv8-pmuv3"; {SPIS} }};', BIG_LITTLE)
+    nodes, _ = mended(doctor, tmp_path, source)
+    node, = pmu_nodes(nodes).values()
+    assert targets(nodes, node["interrupt-affinity"]) == CPUS
 
 
 def test_overlapping_nodes_become_one(doctor, tmp_path):
@@ -132,15 +184,37 @@ def test_partitions_are_kept(doctor, tmp_path):
         ["/gic/ppi-partitions/part1"]
 
 
-def test_shared_line_points_to_the_module(doctor, tmp_path):
-    source = tree(pmu("interrupts = <0 94 4>;", "cortex-a9"), ["arm,cortex-a9"] * 4, "fsl,imx6q")
-    _, said = mended(doctor, tmp_path, source)
-    assert "the cores share SPI 94" in said and "load pmukit-armv7" in said
+@pytest.mark.parametrize("source, args, line", [
+    (tree(pmu("interrupts = <0 94 4>;")), (), 94),
+    (tree(soc="amlogic,g12a"), (), 137),
+    (tree(), ("--irq", "spi:5"), 5),
+], ids=["node", "table", "option"])
+def test_shared_line_points_to_the_module(doctor, tmp_path, source, args, line):
+    said = declined(doctor, tmp_path, source, *args)
+    assert f"the cores share SPI {line}" in said and "load pmukit-armv8" in said
+
+
+@pytest.mark.parametrize("soc, args", [("brcm,bcm2836", ()), ("acme,board", ("--irq", "irq:9.4"))])
+def test_line_of_a_per_cpu_controller(doctor, tmp_path, soc, args):
+    source = tree(controller("local", "brcm,bcm2836-l1-intc", 2), ["arm,cortex-a7"] * 4, soc,
+                  gic=controller("gic", "brcm,bcm2836-armctrl-ic", 2))
+    nodes, _ = mended(doctor, tmp_path, source, *args)
+    assert cells(nodes["/pmu"]["interrupts"]) == [9, 4]
+    assert targets(nodes, nodes["/pmu"]["interrupt-parent"]) == ["/local"]
+
+
+def test_a_known_ppi_goes_through_the_gics_partitions(doctor, tmp_path):
+    source = tree(cores=BIG_LITTLE, soc="rockchip,rk3399", gic=PARTITIONED_GIC)
+    nodes, _ = mended(doctor, tmp_path, source)
+    assert {path: targets(nodes, node["interrupts"][12:])[0][-5:]
+            for path, node in pmu_nodes(nodes).items()} == {"/pmu-cortex-a53": "part0",
+                                                            "/pmu-cortex-a72": "part1"}
 
 
 def test_a_power_manager_named_pmu_is_left_alone(doctor, tmp_path):
     source = tree('pmu@100 { compatible = "rockchip,rk3066-pmu"; reg = <0x100 4>; };')
-    assert list(pmu_nodes(mended(doctor, tmp_path, source)[0])) == ["/pmu-cortex-a53"]
+    nodes, _ = mended(doctor, tmp_path, source, "--irq", "ppi:7")
+    assert list(pmu_nodes(nodes)) == ["/pmu-cortex-a53"]
 
 
 def test_healthy_tree_is_unchanged(doctor, tmp_path):
@@ -156,6 +230,25 @@ def test_trace_nodes(doctor, tmp_path):
     assert sorted(targets(nodes, n["cpu"])[0] for n in nodes.values() if "cpu" in n) == CPUS
 
 
+def test_trace_nodes_leave_a_pmu_that_cannot_be_mended(doctor, tmp_path):
+    nodes, said = mended(doctor, tmp_path, tree(pmu("interrupts = <0 94 4>;")), "--trbe", "ppi:15")
+    assert "/trbe" in nodes and list(pmu_nodes(nodes)) == ["/pmu"]
+    assert "left the PMU as it was" in said
+
+
+def test_trace_nodes_for_the_most_cpus(doctor, tmp_path):
+    source = tree(pmu(PPI), ["arm,cortex-a53"] * 4096, gic=controller("gic", "arm,gic-v3", 3))
+    base = compile_dts(source, tmp_path / "board.dtb")
+    doctor.fix(base, tmp_path / "new.dtb", "--trbe", "ppi:15")
+    nodes = read_tree(tmp_path / "new.dtb")
+    assert nodes["/ete4095"]["cpu"] == nodes["/cpus/cpu@fff"]["phandle"]
+
+
+def test_a_path_that_libfdt_takes_for_another_node(doctor, tmp_path):
+    base = compile_dts(tree("pmu@100 { };" + pmu(SPIS)), tmp_path / "board.dtb")
+    assert "cannot name /pmu" in doctor.refusal("fix", base, "-o", tmp_path / "pmu.dtbo")
+
+
 def test_a_nodes_name_stays_text(doctor, tmp_path):
     base = compile_dts(tree(pmu(SPIS, name="QQQQQQ")), tmp_path / "board.dtb")
     base.write_bytes(base.read_bytes().replace(b"QQQQQQ", b'a";\\\n}'))
@@ -165,10 +258,19 @@ def test_a_nodes_name_stays_text(doctor, tmp_path):
 
 
 def test_advice_names_each_boot_loader(doctor, tmp_path):
-    base = compile_dts(tree(), tmp_path / "board.dtb")
+    base = compile_dts(tree(soc="linux,dummy-virt"), tmp_path / "board.dtb")
     said = doctor.fix(base, tmp_path / "my.dtbo") + doctor.fix(base, tmp_path / "my.dtb")
-    for words in ("fdt apply", "fdtoverlays /my.dtbo", '"dtoverlay=my"', "devicetree /boot/my.dtb"):
+    for words in ("fdt apply", "fdtoverlays my.dtbo", "dtoverlay=my\n", "devicetree /boot/my.dtb",
+                  "user_overlays=my\n", "mkbootimg", "-o my.dtb"):
         assert words in said
+
+
+def test_an_awkward_name_stays_out_of_a_loaders_commands(doctor, tmp_path):
+    base = compile_dts(tree(soc="linux,dummy-virt"), tmp_path / "board.dtb")
+    said = doctor.fix(base, tmp_path / "a b;reset.dtbo")
+    assert "Name your copy pmu.dtbo" in said and "fdtoverlays pmu.dtbo\n" in said
+    assert [line.split()[0] for line in said.splitlines() if "reset" in line] == \
+        ["wrote", "install"]
 
 
 def test_input_is_never_overwritten(doctor, tmp_path):
@@ -186,7 +288,7 @@ def test_failed_write_leaves_the_old_file(doctor, tmp_path):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-    base = compile_dts(tree(), tmp_path / "board.dtb")
+    base = compile_dts(tree(soc="linux,dummy-virt"), tmp_path / "board.dtb")
     (tmp_path / "new.dtb").write_text("old")
     assert "cannot write" in doctor.refusal("fix", base, "-o", tmp_path / "new.dtb",
                                             preexec_fn=small_disk)
@@ -207,14 +309,23 @@ def mended_madt(doctor, tmp_path, data, *args):
 @pytest.mark.parametrize("before, args, after", [
     (madt(0, 0), ["--irq", "ppi:7"], madt(23, 23)),
     (madt(23, 23), ["--irq", "spi:16,17"], madt(48, 49)),
-    (madt(0, 0), [], madt(0, 0)),
-    (madt(48, 48), [], madt(0, 0)),
-    (madt(7, 7), [], madt(0, 0)),
+    (madt(7, 7), ["--irq", "none"], madt(0, 0)),
+    (madt(*[{"gsiv": 0, "trbe": 0}] * 2), ["--trbe", "ppi:15"], madt(0, 0)),
     (madt(23, {"flags": 3}), [], madt(23, 23)),
     (madt(*[{"length": 76}] * 2), ["--spe", "ppi:5", "--trbe", "gsiv:31"], madt(23, 23)),
-], ids=["ppi", "spis", "no-guess", "shared", "invalid", "trigger", "grown"])
+], ids=["ppi", "spis", "none", "trace-alone", "trigger", "grown"])
 def test_madt(doctor, tmp_path, before, args, after):
     assert mended_madt(doctor, tmp_path, before, *args)[36:] == after[36:]
+
+
+@pytest.mark.parametrize("gsivs, words", [
+    ((0, 0), "--irq gsiv:23"), ((7, 7), "--irq gsiv:23"), ((23, 0), "--irq gsiv:23"),
+    ((23, 22), "--irq gsiv:23"), ((48, 48), "the cores share an SPI"),
+])
+def test_madt_with_no_known_line(doctor, tmp_path, gsivs, words):
+    (tmp_path / "APIC").write_bytes(madt(*gsivs))
+    said = doctor.declines(tmp_path / "APIC", tmp_path / "madt.cpio")
+    assert words in said and "nothing changed" in said and "load pmukit-armv8" in said
 
 
 def test_cpio_holds_the_table(doctor, tmp_path):

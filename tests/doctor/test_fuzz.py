@@ -8,6 +8,7 @@ import pytest
 
 from lab.host import ROOT, call
 
+from .images import CONTAINERS
 from .samples import acpidump
 from .support import SANITIZE, build, compile_dts
 from .test_check import MADTS, TREES
@@ -15,9 +16,10 @@ from .test_check import MADTS, TREES
 
 @pytest.mark.parametrize("rounds", [20_000, pytest.param(200_000, marks=pytest.mark.full)])
 def test_fuzz(tmp_path, rounds):
-    objects = [path for path in build(SANITIZE).glob("*.o") if path.name != "main.o"]
-    call("ar", "rc", tmp_path / "doctor.a", *objects)
-    call("gcc", *SANITIZE.split(), "-Wall", "-Werror", "-I", ROOT / "tools/pmu-doctor",
+    objects = [path for path in build(SANITIZE).rglob("*.o") if path.name != "main.o"]
+    call("ar", "qc", tmp_path / "doctor.a", *objects)
+    call("gcc", *SANITIZE.split(), "-Wall", "-Werror", "-D_GNU_SOURCE",
+         "-I", ROOT / "tools/pmu-doctor",
          "-o", tmp_path / "fuzz", ROOT / "tests/doctor/fuzz.c", tmp_path / "doctor.a",
          "-lfdt", "-lz")
 
@@ -25,7 +27,8 @@ def test_fuzz(tmp_path, rounds):
              for case in TREES for flags in ([], ["-@"])]
     for case in MADTS:
         seeds += [case.values[0], acpidump(case.values[0]).encode()]
-    seeds += [gzip.compress(seeds[0], mtime=0), seeds[-1].decode().encode("utf-16")]
+    seeds += [gzip.compress(seeds[0], mtime=0), gzip.compress(b"kernel", mtime=0) + seeds[0]]
+    seeds += [pack(seeds[:2]) for pack in CONTAINERS.values() for _ in range(3)]
     for n, seed in enumerate(seeds):
         (tmp_path / f"{n}.in").write_bytes(seed)
 

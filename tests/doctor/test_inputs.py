@@ -20,15 +20,21 @@ DUMP = acpidump(table(b"APIC" * 20, b"DSDT"), MADT, table(bytes(40), b"GTDT"))
 TEXT_FORMS = {
     "plain": lambda text: text.encode(),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
-    "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
-    "no-break-spaces": lambda text: text.replace("  ", "\xa0 ").encode(),
+    "latin-1": lambda text: f"\xe9$ dump\n{text}".encode("latin-1"),
     "no-last-newline": lambda text: text.rstrip().encode(),
     "prompts": lambda text: f"root@pi:~# dump\n<stdout>: Warning\n{text}root@pi:~# ".encode(),
-    "colours": lambda text: text.replace("    ", "\x1b[1;32m    \x1b[0m").encode(),
+    "prompt-and-crlf": lambda text: f"$ cat /boot/*\n{text}$ \n".replace("\n", "\r\n").encode(),
+    "coloured-prompt": lambda text: f"\x1b[1;32mpi\x1b[0m$ dump\n{text}".encode(),
+    "last-line-a-comment": lambda text: f"{text}// see a; b".encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+}
+DAMAGED_TEXT = {
+    "CR alone": lambda text: ("// x\n" + text).replace("\n", "\r").encode(),
+    "UTF-16 text": lambda text: text.encode("utf-16"),
+    "iconv": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "no-break spaces": lambda text: text.replace("  ", "\xa0 ").encode(),
+    "colour codes": lambda text: text.replace("    ", "\x1b[1;32m    \x1b[0m").encode(),
 }
 
 
@@ -63,6 +69,12 @@ def test_text(doctor, tmp_path, form):
     assert summary_of(doctor, tmp_path, TEXT_FORMS[form](DUMP)) == ("partial", 3, "0-1")
 
 
+@pytest.mark.parametrize("cause", DAMAGED_TEXT)
+def test_damaged_text_is_named(doctor, cause):
+    for text in (SOURCE, DUMP):
+        assert cause in doctor.refusal("check", stdin=DAMAGED_TEXT[cause](text))
+
+
 def test_output_of_the_acpi_tools(doctor, tmp_path):
     (tmp_path / "APIC").write_bytes(MADT)
     call("iasl", "-d", "APIC", cwd=tmp_path)
@@ -82,6 +94,8 @@ def test_source_in_a_kernel_tree(doctor, tmp_path):
     assert "check it inside its kernel tree" in doctor.refusal("check", board)
     header.write_text("#define GIC_SPI 0\n")
     assert summary(doctor, board) == ("partial", 18, "0-3")
+    board.write_bytes(b"$ cat board.dts\r\n" + board.read_bytes().replace(b"\n", b"\r\n"))
+    assert summary(doctor, board) == ("partial", 18, "0-3")
 
 
 def test_copy_of_proc_device_tree(doctor, tmp_path, dtb):
@@ -92,7 +106,7 @@ def test_copy_of_proc_device_tree(doctor, tmp_path, dtb):
             (folder / path[1:] / name).write_bytes(value)
     (folder / "loop").symlink_to(folder)
     assert summary(doctor, folder) == ("partial", 18, "0-3")
-    doctor.fix(folder, tmp_path / "new.dtb")
+    doctor.fix(folder, tmp_path / "new.dtb", "--irq", "ppi:7")
     cpus = [path for path in read_tree(tmp_path / "new.dtb") if path.startswith("/cpus/")]
     assert cpus == [f"/cpus/cpu@{n:x}" for n in range(18)]
 
@@ -120,7 +134,6 @@ def test_refusal_says_what_it_is(doctor, data, words):
 
 def test_damaged_trees(doctor, tmp_path, dtb):
     assert "cut short at 200" in doctor.refusal("check", stdin=dtb[:200])
-    assert "several device trees" in doctor.refusal("check", stdin=dtb + dtb)
     # A length of -12 makes libfdt 1.6 return to the same property for ever.
     length = struct.unpack_from(">I", dtb, 8)[0] + 12
     looping = dtb[:length] + struct.pack(">i", -12) + dtb[length + 4:]
@@ -166,6 +179,9 @@ def test_odd_names_stay_text(doctor, tmp_path):
     (["fix", "x", "-o"], "-o needs a value"),
     (["fix", "x"], "-o with the file to write"),
     (["fix", "x", "-o", "y.txt"], "must end in .dtso"),
+    (["fix", "x", "-o", "y.dtb", "--tree", "0"], "--tree takes a number from 1"),
+    (["check", "--kernel", "new", "x"], "not a kernel's version"),
+    (["check", "--arch", "mips", "x"], "write arm for a 32-bit kernel, or arm64"),
 ])
 def test_bad_usage(doctor, args, words):
     assert words in doctor.refusal(*args)

@@ -3,6 +3,8 @@
 
 import re
 
+import pytest
+
 from lab.host import ROOT, call
 
 from .support import make
@@ -37,3 +39,15 @@ def test_install_and_clean(tmp_path):
     for name in ("bin/pmu-doctor", "share/man/man1/pmu-doctor.1", "share/pmukit/acpi/n2-ete.aml",
                  "share/pmukit/dts/qemu/virt-pmu.dtbo", "share/pmukit/dts/qemu/virt-pmu.dtsi"):
         assert (tmp_path / "a b/usr" / name).is_file()
+
+
+@pytest.mark.parametrize("options, builds", [
+    ("ARM CPU_V6K PERF_EVENTS", False), ("ARM CPU_V7 PERF_EVENTS", True),
+    ("ARM64 PERF_EVENTS", True), ("ARM64", False),
+])
+def test_dkms_passes_over_a_kernel_that_it_cannot_build_for(tmp_path, options, builds):
+    config = {f"CONFIG_{option}" for option in options.split()}
+    (tmp_path / ".config").write_text("".join(f"{option}=y\n" for option in config))
+    needed = call("bash", "-c", '. ./dkms.conf; echo "$BUILD_EXCLUSIVE_CONFIG"', cwd=ROOT,
+                  env={"kernel_source_dir": str(tmp_path)})
+    assert (set(needed.split()) <= config) == builds

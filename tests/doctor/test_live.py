@@ -3,6 +3,7 @@
 
 import base64
 import re
+import signal
 
 import pytest
 
@@ -41,21 +42,21 @@ def doctor_source(*patterns):
 
 def test_every_code_has_a_test_and_an_explanation():
     codes = set(re.findall(r'(?:CAUSE_\w+|->advice),\s+"([a-z-]+)",',
-                           doctor_source("live*.c", "trace.c")))
+                           doctor_source("live/*.c", "trace/*.c")))
     tests = "".join((ROOT / f"tests/doctor/test_{name}.py").read_text()
-                    for name in ("live", "trace"))
+                    for name in ("live", "steps", "trace"))
     manual = (ROOT / "Documentation/troubleshooting.rst").read_text()
     assert len(codes) > 20
     assert [code for code in codes if f'"{code}"' not in tests or f"``{code}``" not in manual] == []
 
 
-def test_the_module_says_what_the_doctor_listens_for():
-    phrases = set(re.findall(r'logged\(live, "(.*?)"\)', doctor_source("live*.c")))
+def test_the_module_logs_the_codes_that_the_doctor_listens_for():
+    lists = re.findall(r'module_(?:said|last_code)\(\s*live, "(.*?)"', doctor_source("live/*.c"))
+    codes = set(" ".join(lists).split())
     module = "".join(path.read_text() for folder in ("drivers", "arch")
                      for path in (ROOT / folder).rglob("*.c"))
-    from_linux = {"unable to", "Flags mismatch"}
-    assert phrases > from_linux
-    assert [phrase for phrase in phrases - from_linux if phrase not in module] == []
+    assert len(codes) > 10
+    assert [code for code in codes if not re.search(rf'\[{code}\](\\n)?"', module)] == []
 
 
 def test_from_no_node_to_a_permanent_overlay(tmp_path):
@@ -70,7 +71,7 @@ def test_from_no_node_to_a_permanent_overlay(tmp_path):
         "fix": "pmu-doctor fix -o pmu.dtbo",
         "overlay": "base64 pmu.dtbo",
         "pinned": "./client pid=-1 cpu=0 flag=2 unflag=0" + " open" * 7 + " exec " + DOCTOR,
-        "secure": log("pmukit: secure firmware lets 6 counters run only in user mode") + DOCTOR,
+        "secure": log("pmukit: in other words [user-mode-only]") + DOCTOR,
         "no-proc": f"umount /proc; {DOCTOR}; status=$?; mount -t proc proc /proc; (exit $status)",
     }, driver="intree", dtb=base, cpus=4)
 
@@ -104,6 +105,7 @@ def test_from_no_node_to_a_permanent_overlay(tmp_path):
         "seccomp": "./client seccomp exec " + DOCTOR,
         "event": explain("config=9 open"),
         "group": explain("type=4 config=0x11 unflag=0 open lead" + " open" * 7),
+        "register": explain("fork read-register"),
         "idle": explain("flag=7 thread open"),
         "perf": EXPLAIN_PERF + "record -B -N --no-bpf-event --synth=no -c 1000000000 -o data true",
         "offline": "echo 0 >/sys/devices/system/cpu/cpu2/online; " + DOCTOR,
@@ -121,6 +123,8 @@ def test_from_no_node_to_a_permanent_overlay(tmp_path):
     assert s["explain-cpu"].culprits == ["pid"] and "needs 0 or less" in s["explain-cpu"].output
     assert s["event"].culprits == ["config"] and "does not have this event" in s["event"].output
     assert s["group"].culprits == ["group_fd"] and "the 7 already there" in s["group"].output
+    assert "using a PMU register" in s["register"].output
+    assert "kernel.perf_user_access=1" in s["register"].output
     assert s["idle"].culprits == ["exclude_idle"]
     assert (s["perf"].status, s["perf"].culprits) == (0, [])
     assert list(s["offline"].rows()) == ["0-1,3"]
@@ -152,12 +156,17 @@ def test_imx6_with_the_in_tree_driver():
         "operf": explain(OPERF),
         "user-mode": EXPLAIN_PERF + "stat -e cycles:u true",
         "other-cpu": explain("cpu=2 open"),
+        "register": explain("read-register"),
+        "undefined": explain("undefined"),
         "user": paranoid(2) + explain("nobody flag=5 open"),
     }, driver="intree")
     assert s["doctor"].rows("cycles", "samples") == {"0": ("yes", "yes"),
                                                      "1-3": ("refused", "refused")}
     assert {"not-counting", "shared-single-spi"} <= set(s["doctor"].faults)
-    assert "initcall_blacklist=armv7_pmu_driver_init" in s["doctor"].data["next_step"]["text"]
+    assert s["doctor"].commands[0] == "insmod ./pmukit-armv7.ko"
+    assert (s["register"].status, s["undefined"].status) == (128 + signal.SIGILL,) * 2
+    assert "PMU register" in s["register"].output and "PMU register" not in s["undefined"].output
+    assert "modprobe pmukit-armv7 user_cycles=1" in s["register"].output
     assert s["operf"].culprits == ["exclude_hv"]
     assert s["user-mode"].culprits == ["exclude_kernel, exclude_hv"]
     assert s["other-cpu"].culprits == ["cpu"]
@@ -191,17 +200,17 @@ def test_event_counters_frozen(driver):
 
 
 @full
-@pytest.mark.parametrize("board, firmware, faults, step", [
-    ("virt-a53", "wrong-irq", ["no-samples", "wrong-interrupt"], "pmu-doctor fix -o pmu.dtbo"),
-    ("virt-a53", "no-irq", ["sampling-refused", "no-interrupts"], "pmu-doctor fix -o pmu.dtbo"),
-    ("virt-n2-acpi", "wrong-irq", ["no-samples"], "insmod ./pmukit-armv8.ko"),
-    ("virt-n2-acpi", "no-irq", ["no-samples", "zero-gsiv"], "insmod ./pmukit-armv8.ko"),
+@pytest.mark.parametrize("board, firmware, faults", [
+    ("virt-a53", "wrong-irq", ["no-samples", "wrong-interrupt"]),
+    ("virt-a53", "no-irq", ["sampling-refused", "no-interrupts"]),
+    ("virt-n2-acpi", "wrong-irq", ["no-samples"]),
+    ("virt-n2-acpi", "no-irq", ["no-samples", "zero-gsiv"]),
 ])
-def test_counts_but_no_samples(board, firmware, faults, step):
+def test_counts_but_no_samples(board, firmware, faults):
     s = run(board, {"doctor": DOCTOR, "explain": explain("period=100000 open")},
             driver="intree", firmware=firmware)
     assert s["doctor"].rows("cycles") == {"0-1": ("yes",)}
-    assert (s["doctor"].faults, s["doctor"].commands[0]) == (faults, step)
+    assert (s["doctor"].faults, s["doctor"].commands[0]) == (faults, "insmod ./pmukit-armv8.ko")
     assert s["explain"].culprits == (["sample_period"] if "sampling-refused" in faults else [])
 
 
@@ -263,7 +272,7 @@ def test_one_cluster_only():
     s = run("vexpress-a9", {"doctor": DOCTOR}, driver="intree", cpus=4, edit_dt=half)["doctor"]
     assert s.rows("cycles") == {"0-1": ("yes",), "2-3": ("refused",)}
     assert "no working PMU node covers CPUs 2-3" in s.output
-    assert s.commands == ["pmu-doctor fix -o pmu.dtbo"]
+    assert s.commands[0] == "insmod ./pmukit-armv7.ko"
 
 
 @full
@@ -285,7 +294,7 @@ def test_another_device_holds_the_line():
     options = {"cpu_options": ["pmu-irq=5"]}
     s = run("malta-24k", {"doctor": DOCTOR}, driver="intree", **options)["doctor"]
     assert s.faults == ["refused"] and "another device holds its interrupt" in s.output
-    assert "initcall_blacklist=init_hw_perf_events" in s.data["next_step"]["text"]
+    assert s.commands[0] == "insmod ./pmukit-mips32.ko"
     s = run("malta-24k", {"doctor": DOCTOR}, **options)["doctor"]
     assert (s.status, s.data["pmus"][0]["sampling"]) == (0, "timer")
 

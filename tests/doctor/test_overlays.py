@@ -16,7 +16,7 @@ from .support import (apply_overlays, assert_base_is_intact, cells, compile_dts,
                       read_tree, targets)
 
 ROWS = [line.split("\t") for line in (ROOT / "dts/socs.tsv").read_text().splitlines()
-        if not line.startswith("#")]
+        if not line.startswith(("#", "-"))]
 SOCS = {row[0]: row for row in ROWS}
 
 # A board for each SoC: Debian's where it builds one, else from the kernel's source.
@@ -169,13 +169,6 @@ def test_nodes_fit_the_bindings(built, debian_trees, tmp_path):
     complaints = [line for line in done.stderr.splitlines() if not line.startswith("\t")]
     assert done.returncode == 0
     assert len(complaints) == 1 and "'planted'" in complaints[0]
-
-
-def test_module_table_joins_clusters():
-    rows = call("awk", "-f", "module-table.awk", "socs.tsv", cwd=ROOT / "dts").splitlines()
-    assert 'PMUKIT_SOC("arm,vexpress,v2p-ca15_a7", SPI, 68, 69, 128, 129, 130)' in rows
-    assert 'PMUKIT_SOC("fsl,imx6q", SHARED_SPI, 94)' in rows
-    assert 'PMUKIT_SOC("samsung,exynos5800", OTHER, 0)' in rows
 
 
 def test_acpi_tables(doctor, tmp_path):

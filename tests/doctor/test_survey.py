@@ -5,7 +5,10 @@ from collections import Counter
 
 import pytest
 
-from .support import apply_overlays, assert_base_is_intact, cells, read_tree
+from lab import build
+from lab.host import call
+
+from .support import apply_overlays, assert_base_is_intact, cells, read_tree, restore_each_soc
 
 # Each was read against its source in the kernel.
 SAMPLE = {
@@ -38,16 +41,39 @@ def test_sample(survey):
     assert Counter(verdicts.values())["ok"] > 1000
 
 
-def test_fix_makes_every_faulty_tree_count(doctor, survey, tmp_path):
+def test_fix_mends_a_faulty_tree_wholly_or_not_at_all(doctor, survey, tmp_path):
     faulty = [path for path, r in survey.items() if r.verdict not in ("ok", "not-applicable")]
     assert len(faulty) > 400
-    results = []
+    results, overlay = [], tmp_path / "pmu.dtbo"
     for n, path in enumerate(faulty):
-        doctor.fix(path, tmp_path / "pmu.dtbo")
-        results.append(apply_overlays(path, tmp_path / f"{n}.dtb", tmp_path / "pmu.dtbo"))
-        if n % 20 == 0:
-            assert_base_is_intact(read_tree(path), read_tree(results[-1]))
-    assert {report.verdict for report in doctor.check_all(results)} == {"ok", "no-sampling"}
+        overlay.unlink(missing_ok=True)
+        status = doctor.run("fix", path, "-o", overlay).returncode
+        assert (status, overlay.exists()) in ((0, True), (1, False)), path
+        if not status:
+            results.append(apply_overlays(path, tmp_path / f"{n}.dtb", overlay))
+            if len(results) % 5 == 0:
+                assert_base_is_intact(read_tree(path), read_tree(results[-1]))
+    assert len(results) > 40
+    assert {report.verdict for report in doctor.check_all(results)} == {"ok"}
+
+
+def test_fix_restores_the_node_of_a_known_soc(doctor, survey, tmp_path):
+    socs, restored, wrong = restore_each_soc(doctor, survey, tmp_path)
+    assert len(socs) > 180 and len(restored) >= 0.95 * len(socs), socs - restored
+    assert wrong == set()
+
+
+@pytest.mark.full
+def test_the_table_is_what_the_script_writes(tmp_path):
+    copy = tmp_path / "pmukit"
+    build.mirror(build.sources(False, *build.DOCTOR_SOURCES, "scripts", "tests/lab"), copy)
+    table = copy / "dts/socs.tsv"
+    before = table.read_text().splitlines()
+    table.write_text("\n".join(before[:-100]) + "\n")
+    call(copy / "scripts/update-socs")
+    # Debian's newest kernel moves on, and brings new SoCs and boards.
+    kept = {line.rpartition("\t")[0] for line in table.read_text().splitlines()}
+    assert sum(line.rpartition("\t")[0] in kept for line in before[-100:]) >= 90
 
 
 @pytest.mark.parametrize("board, numbers", [

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """scripts/lab, as its users call it."""
 
+import shutil
 import subprocess
 
 import pytest
 
 import lab
+from lab import kdir, kernels
 
 
 def script(*args):
@@ -25,12 +27,45 @@ def test_boards_are_listed_by_name():
     (["virt-a53", "--add", "/no/such"], "/no/such is not a file"),
     (["virt-a53", "--dtb", __file__], "is not a device tree blob"),
     (["virt-n2-acpi", "--dtb", __file__], "does not boot from a device tree"),
+    (["virt-a53", "--kdir", "/no/such"], "/no/such has no .config"),
+    (["virt-a53", "--kdir", ".", "--kernel", "6.1"], "not allowed with"),
     (["malta-24k", "--firmware", "no-pmu"], "choose from stock, no-irq, wrong-irq"),
 ])
 def test_bad_usage_is_explained(args, message):
     done = script("run", *args, "--", "true")
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("options, message", [
+    (["ARM"], "needs a kernel built with ARCH=arm64"),
+    (["ARM64", *kdir.NEEDED[1:]], "with CONFIG_PERF_EVENTS=y CONFIG_SERIAL_AMBA_PL011_CONSOLE=y"),
+    (["ARM64", *kdir.NEEDED, "SERIAL_AMBA_PL011_CONSOLE"], "run 'make Image modules'"),
+])
+def test_a_kernel_that_cannot_boot_is_explained(tmp_path, options, message):
+    (tmp_path / ".config").write_text("".join(f"CONFIG_{name}=y\n" for name in options))
+    done = script("run", "virt-a53", "--kdir", tmp_path, "--", "true")
+    assert done.returncode == 2 and message in done.stderr
+
+
+@pytest.mark.full
+def test_a_kernel_of_the_users_own_boots_with_the_module(tmp_path):
+    built = kernels.get("arm-small", "6.12")
+    own = shutil.copytree(built.headers, tmp_path / "linux")
+    (own / "arch/arm/boot").mkdir()
+    shutil.copy(built.image, own / "arch/arm/boot/zImage")
+    done = script("run", "virt-a15", "--kdir", own, "--",
+                  "uname -v; perf stat -x, -e cycles true 2>&1 | grep -c '^[1-9]'")
+    assert done.returncode == 0 and "Debian" not in done.stdout and done.stdout.endswith("\n1\n")
+
+
+@pytest.mark.full
+def test_a_running_machines_tree_boots_despite_its_nop_tags(tmp_path):
+    copy = tmp_path / "fdt"
+    copy.write_bytes(lab.run("virt-a53", "cat /sys/firmware/fdt", driver="none").check().data)
+    assert b"\0\0\0\4" * 4 in copy.read_bytes()
+    done = script("run", "virt-a53", "--dtb", copy, "--", "dmesg")
+    assert done.returncode == 0 and "sampling by PPI 7" in done.stdout
 
 
 def test_only_the_output_and_status_of_the_command_come_back(tmp_path):

@@ -28,12 +28,13 @@ def read(*chunks):
     return reader.result("unfinished")
 
 
-def test_kernel_lines_are_taken_out_wherever_they_land():
-    output = b"one\n<6>[    2.000000] from dmesg -r\n\0\xff\r\nno newline"
+@pytest.mark.parametrize("level", [b"<6>", b""], ids=["syslog", "before-4.16"])
+def test_kernel_lines_are_taken_out_wherever_they_land(level):
+    output = b"one\n" + level + b"[    2.000000] from dmesg\n\0\xff\r\nno newline"
     stream = b"mark begin\n" + output + b"mark exit 7\n"
     chance = random.Random(1)
     for at in range(len(stream)):
-        mixed = stream[:at] + KERNEL_LINE + stream[at:]
+        mixed = stream[:at] + level + KERNEL_LINE[3:] + stream[at:]
         cut = chance.randrange(len(mixed))
         result = read(mixed[:cut], mixed[cut:])
         assert (result.data, result.status, result.problem) == (output, 7, None)
@@ -136,13 +137,20 @@ def test_the_last_line_counts_each_guest_case(tmp_path):
     (tmp_path / "conftest.py").write_text((lab.ROOT / "tests/conftest.py").read_text())
     (tmp_path / "test_it.py").write_text(r'''
 import lab
-def guest(text): return lab.Result(0, text, "", None)
+import pytest
+def guest(text, cpus=1):
+    setup = lab.Setup(lab.BOARDS["virt-a53"], cpus=cpus)
+    return lab.Result(0, text, "Linux version 6.12.0", None, setup)
 def test_plain(): pass
-def test_good(ktap): ktap(guest(b"1..3\nok 1 a\nok 2 b\nok 3 c # SKIP why\n"))
+def test_skipped(): pytest.skip("why")
+def test_good(ktap): ktap(guest(b"1..3\nok 1 a\nok 2 b\nok 3 c # SKIP there is one CPU\n"))
+def test_lost_cpu(ktap): ktap(guest(b"1..1\nok 1 a # SKIP there is one CPU\n", cpus=2))
+def test_new_reason(ktap): ktap(guest(b"1..1\nok 1 a # SKIP why\n"))
 def test_bad(ktap): ktap(guest(b"1..3\nok 1 a\nnot ok 2 b\nnot ok 3 c\n"))
 def test_bad_after(ktap): assert not ktap(guest(b"1..1\nok 1 a\n"))
 ''')
     done = subprocess.run([sys.executable, "-B", "-m", "pytest", "-n", "2"], cwd=tmp_path,
                           env={"PYTHONPATH": lab.ROOT / "tests"}, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stdout.splitlines()[-1] == "5 passed, 3 failed, 1 skipped"
+    assert done.stdout.splitlines()[-1] == "5 passed, 5 failed, 1 skipped"
+    assert "[1] there is one CPU" in done.stdout

@@ -11,6 +11,7 @@ class Arch:
     debian: str
     kernel: str   # kbuild's ARCH
     triplet: str
+    has_packages: bool = True  # if not, Debian has only a cross compiler for it
 
     def cross_compile(self) -> str:
         """The tool prefix, with the tools installed."""
@@ -21,3 +22,4 @@ class Arch:
 ARM64 = Arch("arm64", "arm64", "aarch64-linux-gnu")
 ARMHF = Arch("armhf", "arm", "arm-linux-gnueabihf")
 MIPSEL = Arch("mipsel", "mips", "mipsel-linux-gnu")
+MIPS = Arch("mips", "mips", "mips-linux-gnu", has_packages=False)

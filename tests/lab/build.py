@@ -14,7 +14,8 @@ from .initrd import Files
 from .kernels import Kernel
 
 MODULE_SOURCES = ("Kbuild", "VERSION", "drivers", "arch", "compat", "dts")
-DOCTOR_SOURCES = ("VERSION", "tools/pmu-doctor", "dts", "acpi")
+DOCTOR_SOURCES = ("VERSION", "tools/pmu-doctor", "dts", "acpi", "compat/boot-argument.h",
+                  "arch/arm/compatibles.h")
 GUEST = "tests/guest"
 GUEST_CFLAGS = ("-static", "-O2", "-g", "-fno-omit-frame-pointer", "-pthread", "-Wall",
                 "-Wextra", "-Werror", f"-I{GUEST}/lib")
@@ -79,8 +80,9 @@ def _kbuild(name: str, files: Files, head: bool, kernel: Kernel, where: str) -> 
         return call(*kernel.make(), "-s", JOBS, f"M={directory / where}",
                     "modules", with_stderr=True)
 
-    # Fetching a kernel afresh may bring a newer one under the same name.
-    release = cache.digest(str(kernel.headers), str(kernel.tree.stat().st_mtime_ns))
+    # Fetching or building a kernel afresh brings another under the same name.
+    made = kernel.image if kernel.image.exists() else kernel.tree
+    release = cache.digest(str(kernel.headers), str(made.stat().st_mtime_ns))
     return _build(f"{name}-{kernel.name}-{release[:6]}", files, head, make,
                   str(Path(where, "*.ko")))
 

@@ -8,8 +8,8 @@ import signal
 import sys
 from pathlib import Path
 
-from . import bench, host, initrd, kernels, machine, scale, stress
-from .boards import BOARDS
+from . import bench, host, kdir, kernels, machine, scale, stress, userland
+from .boards import BOARDS, QUICK_BOARDS
 from .host import LabError, say
 from .setup import DRIVERS, FIRMWARES, Setup, find_board
 
@@ -26,9 +26,9 @@ def _boards(_: argparse.Namespace) -> int:
 def _setup(args: argparse.Namespace) -> int:
     lines = (host.ROOT / "tests/packages.txt").read_text().splitlines()
     host.install(*(line for line in lines if line and not line.startswith("#")))
-    for board in BOARDS.values() if args.boards else ():
+    for board in QUICK_BOARDS if args.boards else ():
         board.emulator(board.target)
-        initrd.base(board.arch, kernels.SUITES[Setup.perf])
+        userland.layers(board.arch, Setup.perf)
         kernels.get(board.flavour, board.kernels[0])
     return 0
 
@@ -52,6 +52,8 @@ def _run(args: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(args).items()
                if name in Setup.__dataclass_fields__ and value is not None}
     options["board"] = find_board(args.board)
+    if args.kdir:
+        options["own_kernel"] = kdir.kernel(args.kdir, options["board"])
     return _boot(Setup(**options), args.log)
 
 
@@ -75,7 +77,9 @@ def _boot(setup: Setup, log: Path | None) -> int:
 def _add_run_options(run: argparse.ArgumentParser) -> None:
     add = run.add_argument
     add("board", metavar="BOARD")
-    add("--kernel", metavar="VERSION", help="default: the first that 'lab boards' lists")
+    which = run.add_mutually_exclusive_group().add_argument
+    which("--kernel", metavar="VERSION", help="default: the first that 'lab boards' lists")
+    which("--kdir", metavar="DIR", type=Path, help="boot the kernel that you have built in DIR")
     add("--driver", choices=DRIVERS, help="default: pmukit, loaded, with the in-tree driver off")
     add("--firmware", choices=FIRMWARES, help="damage the device tree or MADT")
     add("--dtb", metavar="FILE", type=Path, help="boot with this device tree")

@@ -3,12 +3,15 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .host import LabError
+from .setup import Setup
 
 # The kernel writes a whole line at a time, but it may land in the middle of the command's.
 KERNEL_LINE = re.compile(rb"(.*)<\d+>(\[ *\d+\.\d{6}\][^\r\n]*)\r+\n$")
+# Before Linux 4.16, no argument puts the level in front.
+OLD_KERNEL_LINE = re.compile(rb"(.*)(\[ *\d+\.\d{6}\][^\r\n]*)\r+\n$")
 KERNEL_TROUBLE = re.compile(
     r"\] (WARNING:|BUG:|kernel BUG|Oops|Internal error|Unable to handle|Kernel panic"
     r"|Call [Tt]race:|.*Unable to handle kernel|watchdog: BUG|rcu: INFO:|INFO: task .* blocked"
@@ -21,6 +24,7 @@ class Result:
     data: bytes             # its stdout and stderr together
     console: str            # everything else: the firmware's, the kernel's and init's words
     problem: str | None     # a kernel warning, an oops, a hang or a failed insmod
+    setup: Setup | None = field(default=None, repr=False, compare=False)
 
     @property
     def output(self) -> str:
@@ -55,7 +59,7 @@ class Reader:
                 self._take(line + b"\n")
 
     def _take(self, line: bytes) -> None:
-        if kernel := KERNEL_LINE.match(line):
+        if kernel := KERNEL_LINE.match(line) or OLD_KERNEL_LINE.match(line):
             self._line += kernel[1]
             text = kernel[2].decode(errors="replace")
             self._console.append(text)

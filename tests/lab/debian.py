@@ -72,7 +72,7 @@ class Archive:
         for directory in ("lists/partial", "archives/partial", "empty"):
             (self.state / directory).mkdir(parents=True, exist_ok=True)
         source = self.arch == "source"
-        suites = [STABLE, BACKPORTS] if self.suite == BACKPORTS else [self.suite]
+        suites = sorted({self.suite.removesuffix("-backports"), self.suite})
         (self.state / "sources.list").write_text("".join(
             f"{'deb-src' if source else 'deb'} [signed-by={KEYRING}] {mirror()} {suite} main\n"
             for suite in suites))

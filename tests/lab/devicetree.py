@@ -38,6 +38,9 @@ class Tree:
     def set_cells(self, node: str, name: str, cells: list[int]) -> None:
         call("fdtput", "-p", "-t", "x", self.path, node, name, *(f"{c:x}" for c in cells))
 
+    def set_string(self, node: str, name: str, text: str) -> None:
+        call("fdtput", "-p", "-t", "s", self.path, node, name, text)
+
     def remove(self, node: str, name: str | None = None) -> None:
         """Remove a node, or one of its properties if it has it."""
         if name is None:

@@ -11,6 +11,8 @@ GIC_PPI = 1
 # Lines that nothing on any board raises.
 WRONG_PPI = 5
 WRONG_SPIS = (52, 53, 54, 55)
+# On a controller that is no GIC. It is what mainline's tree says for the A10.
+WRONG_OTHER_LINE = 3
 
 MADT_ENTRIES = 44
 MADT_GICC = 0x0B
@@ -40,6 +42,8 @@ def damage_tree(tree: Tree, mode: str) -> None:
                 tree.remove(node, name)
         else:
             cells = tree.cells(node, "interrupts")
+            if len(cells) < 3:
+                cells[0] = WRONG_OTHER_LINE
             for at, spi in zip(range(0, len(cells) - 2, 3), WRONG_SPIS):
                 cells[at + 1] = WRONG_PPI if cells[at] == GIC_PPI else spi
             tree.set_cells(node, "interrupts", cells)

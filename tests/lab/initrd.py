@@ -68,8 +68,3 @@ def layer(arch: Arch, packages: tuple[str, ...], paths: tuple[str, ...],
     name = f"layers/{packages[0]}-{arch.debian}-{cache.digest(suite, *packages, *paths)}"
     return cache.entry(name, fill, f"fetching {', '.join(packages)} for {arch.debian}") / \
         "layer.cpio"
-
-
-def base(arch: Arch, perf_suite: str) -> Path:
-    return layer(arch, ("linux-perf", "busybox-static"), ("usr/bin/perf", "bin/busybox"),
-                 perf_suite)

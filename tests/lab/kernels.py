@@ -9,10 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import cache, debian, host, series, toolchain
-from .arches import ARM64, ARMHF, MIPSEL, Arch
+from .arches import ARM64, ARMHF, MIPS, MIPSEL, Arch
 
 # The last stands for the newest kernel, whatever that has become.
-SUITES = {"5.10": "bullseye", "6.1": debian.STABLE, "6.12": debian.BACKPORTS, "7.2": "sid"}
+SUITES = {"5.10": "bullseye", "6.1": debian.STABLE, "6.12": debian.BACKPORTS,
+          "7.3": "trixie-backports", "7.2": "sid"}
+# These pack a kernel's image and device trees apart, and need a newer compiler than the host's.
+NEW_SUITES = ("trixie-backports", "sid")
 FLAVOURS = {"arm64": ARM64, "armmp": ARMHF, "4kc-malta": MIPSEL}
 
 
@@ -27,6 +30,7 @@ class Recipe:
     options: tuple[str, ...] = ()   # such as "SMP=n", overriding the fragments
     patches: tuple[str, ...] = ()   # from patches/, for a version such as "6.12-patched"
     make: tuple[str, ...] = ()      # more arguments, such as LLVM=1
+    packages: tuple[str, ...] = ()  # what those need on the host
 
     def config(self) -> str:
         lines = [line for name in self.fragments for line in
@@ -40,8 +44,14 @@ RECIPES = {recipe.name: recipe for recipe in (
            patches=("loongson2-irq.patch",)),
     Recipe("arm64-kvm", ARM64, ("common", "arm64-virt"), "arch/arm64/boot/Image",
            patches=("kvm-pmu-exports.patch",)),
+    # As Android builds its kernels.
+    Recipe("arm64-cfi", ARM64, ("common", "virt"), "arch/arm64/boot/Image",
+           options=("LTO_CLANG_THIN=y", "CFI_CLANG=y"), make=("LLVM=-16",),
+           packages=("clang-16", "lld-16", "llvm-16")),
     Recipe("arm-small", ARMHF, ("common", "virt", "arm"), "arch/arm/boot/zImage"),
     Recipe("malta", MIPSEL, ("common", "malta"), "vmlinux"),
+    Recipe("malta-be", MIPS, ("common", "malta"), "vmlinux",
+           options=("CPU_LITTLE_ENDIAN=n", "CPU_BIG_ENDIAN=y")),
 )}
 
 
@@ -68,6 +78,7 @@ class Kernel:
     tree: Path      # all that came with it: modules and device trees too
     image: Path
     headers: Path   # the KDIR of an out-of-tree build
+    make_args: tuple[str, ...] = ()     # what else such a build needs, such as LLVM=1
 
     def make(self) -> list[str]:
         """The start of a command that builds modules for this kernel."""
@@ -77,7 +88,8 @@ class Kernel:
         # No BTF is made, so it does not matter which pahole the kernel's was made with.
         has_btf = "_BTF=y" in (self.headers / ".config").read_text()
         no_btf = ["CONFIG_DEBUG_INFO_BTF_MODULES=", "CONFIG_PAHOLE_VERSION=0"] * has_btf
-        return own_tools + _make(self.headers, self.arch) + no_btf + unchecked
+        return own_tools + _make(self.headers, self.arch) + no_btf + unchecked + \
+            list(self.make_args)
 
     def dtb(self, name: str) -> Path:
         for folder in "usr/lib/linux-image-*", "usr/lib/modules/*/dtb":
@@ -94,9 +106,8 @@ def _fetch(into: Path, flavour: str, version: str) -> None:
     suite, arch = SUITES[version], FLAVOURS[flavour]
     archive = debian.Archive(suite, arch.debian)
     image = archive.depends(f"linux-image-{flavour}", "linux-image-")
-    # Sid packs the image and the device trees apart.
     parts = [archive.depends(image, part) for part in ("linux-binary-", "linux-base-")] \
-        if suite == "sid" else [image]
+        if suite in NEW_SUITES else [image]
     headers = archive.depends(f"linux-headers-{flavour}", "linux-headers-")
     kbuild = archive.depends(headers, "linux-kbuild-")
     if not headers.startswith(f"linux-headers-{version}."):
@@ -110,7 +121,7 @@ def _fetch(into: Path, flavour: str, version: str) -> None:
     makefile.write_text("sources := $(realpath $(dir $(realpath $(lastword $(MAKEFILE_LIST))))..)\n"
                         + makefile.read_text().replace("/usr/src/", "$(sources)/"))
     (kdir / "vmlinux").unlink(missing_ok=True)
-    if suite == "sid":
+    if suite in NEW_SUITES:
         toolchain.add(into, suite, arch, kdir, kbuild)
     else:
         # The host's compiler will do for an older kernel.
@@ -183,10 +194,11 @@ def compile_tree(tree: Path, objects: Path, recipe: Recipe, into: Path) -> Kerne
             shutil.copytree(root / name, headers / name, ignore=unwanted, dirs_exist_ok=True)
     for path in (tree / "Makefile", objects / ".config", *objects.glob("Module.symvers")):
         shutil.copy(path, headers)
-    return Kernel(into.name, recipe.arch, into, into / "image", headers)
+    return Kernel(into.name, recipe.arch, into, into / "image", headers, recipe.make)
 
 
 def built(recipe: Recipe, version: str) -> Kernel:
+    host.install(*recipe.packages)
     release = version.removesuffix("-patched")
     patches = [host.ROOT / "patches" / name for name in recipe.patches if release != version]
 
@@ -200,7 +212,7 @@ def built(recipe: Recipe, version: str) -> Kernel:
     name = f"{version}-{recipe.name}"
     key = cache.digest(recipe.config(), *map(Path.read_bytes, patches))
     tree = cache.entry(f"kernels/{name}-{key}", fill, f"building Linux {name}, for some minutes")
-    return Kernel(name, recipe.arch, tree, tree / "image", tree / "headers")
+    return Kernel(name, recipe.arch, tree, tree / "image", tree / "headers", recipe.make)
 
 
 def get(flavour: str, version: str) -> Kernel:
@@ -208,6 +220,11 @@ def get(flavour: str, version: str) -> Kernel:
     release, _, variant = version.partition("-")
     if recipe := CHECKED.get((flavour, variant)):
         return built(recipe, f"{release}-patched" if flavour == "fuloong2e" else release)
+    if variant == "fallbacks":
+        return replace(get(flavour, release), name=f"{version}-{flavour}",
+                       make_args=("PMUKIT_FALLBACKS=1",))
+    if variant == "cfi":
+        return built(RECIPES["arm64-cfi"], release)
     if flavour == "4kc-malta" and SUITES.get(version) != debian.STABLE:
         flavour = "malta"
     if flavour == "arm64" and version.endswith("-patched"):

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from . import build, cache, kernels
-from .boards import BOARDS
+from . import build, cache, kernels, layers
+from .boards import QUICK_BOARDS
 from .host import JOBS, ROOT, LabError, call
 from .initrd import Files
 from .kernels import Kernel
@@ -63,6 +63,16 @@ def spdx(files: list[str]) -> None:
         raise LabError("\n".join(f"{name}: no SPDX tag" for name in untagged))
 
 
+def negations(files: list[str]) -> None:
+    """set -e ignores '! command', so in the middle of a guest's script it checks nothing."""
+    found = [f"{name}:{number}: set -e ignores '! command'; use 'fails command'"
+             for name in files if Path(name).name.startswith("test_")
+             for number, line in enumerate((ROOT / name).read_text().splitlines(), 1)
+             if re.search(r"""(^|[;"'(]|&&|\|\|) *! +[\w{$]""", line)]
+    if found:
+        raise LabError("\n".join(found))
+
+
 def checkpatch(files: list[str]) -> None:
     script = str(kernels.checkpatch())
     passed = cache.root() / "checkpatch"
@@ -105,6 +115,8 @@ def _run_sparse(kernel: Kernel, files: Files) -> None:
                  check, "KCFLAGS=-Werror", "modules", with_stderr=True)
         except LabError as error:
             raise LabError(str(error).replace(f"{directory}/", "")) from None
+        if files is not PLANTED_DEFECT:
+            layers.check_calls(Path(directory), kernel.arch.cross_compile() + "nm")
 
 
 def sparse(flavour: str, version: str) -> None:
@@ -126,14 +138,16 @@ def _checks(quick: bool) -> Iterator[tuple[str, Callable[[], object]]]:
              and not Path(name).name.startswith("test_")]
     tool = partial(call, sys.executable, "-B", "-m", cwd=ROOT)
     yield "SPDX tags", partial(spdx, files)
+    yield "layers", partial(layers.check_sources, build.sources(False, "arch", "drivers"))
     yield "checkpatch", partial(checkpatch, files)
     yield "shellcheck", partial(call, "shellcheck", *_scripts(files, ".sh", rb"\b(ba)?sh\b"),
                                 cwd=ROOT)
+    yield "negations in tests", partial(negations, python)
     yield "Sphinx", sphinx
     yield "flake8", partial(tool, "flake8", *python)
     yield "mypy", partial(tool, "mypy", f"--cache-dir={cache.root()}/mypy", *typed)
     if not quick:
-        for flavour, version in sorted({(b.flavour, b.kernels[0]) for b in BOARDS.values()}):
+        for flavour, version in sorted({(b.flavour, b.kernels[0]) for b in QUICK_BOARDS}):
             yield f"sparse and W=1, {version} {flavour}", partial(sparse, flavour, version)
 
 

@@ -11,10 +11,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import cache, firmware, initrd, kernels, kvm, payload, qemu
+from . import cache, firmware, initrd, kdir, kernels, kvm, payload, qemu, uboot, userland, xen
 from .arches import ARM64
 from .console import Reader, Result
 from .devicetree import Tree
@@ -34,23 +35,30 @@ def _hardware(setup: Setup) -> list[str]:
             "-nic", "none", "-display", "none", "-no-reboot", *board.qemu_args, *setup.qemu_args]
 
 
+def _stock_dtb(setup: Setup) -> Path:
+    board = setup.board
+    own = setup.own_kernel and kdir.dtb(setup.own_kernel, board.dtb)
+    return own or kernels.get(board.flavour, setup.kernel.partition("-")[0]).dtb(board.dtb)
+
+
 def device_tree(setup: Setup, path: Path) -> Tree:
     """Write the tree that `setup` boots with to `path`."""
     board = setup.board
     tree = Tree(path)
     if setup.dtb:
-        shutil.copyfile(setup.dtb, path)
         try:
-            tree.children("/")
+            # This drops NOP tags, which a boot loader's edits leave and fdtget cannot read.
+            call("dtc", "-q", "-f", "-I", "dtb", "-O", "dtb", "-o", path, setup.dtb)
         except LabError:
             raise LabError(f"{setup.dtb} is not a device tree blob; compile it with dtc") from None
     else:
         if board.dtb:
-            debians = kernels.get(board.flavour, setup.kernel.partition("-")[0])
-            shutil.copyfile(debians.dtb(board.dtb), path)
+            shutil.copyfile(_stock_dtb(setup), path)
         else:
             call(*_hardware(setup), "-M", f"dumpdtb={path}")
         tree.append(board.dts)
+        if board.second_cpu and setup.cpus == 1:
+            tree.remove(board.second_cpu)
     firmware.damage_tree(tree, setup.firmware)
     if setup.edit_dt:
         setup.edit_dt(tree)
@@ -83,7 +91,7 @@ def _acpi_archives(setup: Setup) -> list[bytes]:
 
 
 def _write_initrd(setup: Setup, kernel: Kernel, mark: str, path: Path) -> None:
-    layers = [initrd.base(setup.board.arch, kernels.SUITES[setup.perf]), *setup.layers,
+    layers = [*userland.layers(setup.board.arch, setup.perf), *setup.layers,
               *([kvm.vmm_layer()] if setup.board.hosts_guests else [])]
     with path.open("wb") as file:
         for part in [*_acpi_archives(setup), *(Path(layer).read_bytes() for layer in layers),
@@ -112,6 +120,16 @@ def _kernel_args(setup: Setup) -> str:
     return " ".join([*args, *setup.append])
 
 
+def _through_uboot(setup: Setup, image: Path, directory: Path) -> list[str]:
+    entry = ["label lab", "linux /image", "initrd /initrd", f"append {_kernel_args(setup)}",
+             *setup.extlinux, ""]
+    uboot.write_disk(directory / "disk", {
+        "image": image.read_bytes(), "initrd": (directory / "initrd").read_bytes(),
+        "extlinux/extlinux.conf": "\n".join(entry).encode(), **setup.boot_files})
+    return ["-bios", str(uboot.image(setup.board.uboot)), "-device", "virtio-blk-device,drive=disk",
+            "-drive", f"if=none,id=disk,format=raw,file={directory / 'disk'}"]
+
+
 def prepare(setup: Setup, directory: Path, mark: str) -> list[str]:
     """Put what the boot needs in `directory`, and return QEMU's command line."""
     board = setup.board
@@ -124,8 +142,14 @@ def prepare(setup: Setup, directory: Path, mark: str) -> list[str]:
     kernel = setup.own_kernel or kernels.get(board.flavour, setup.kernel)
     _write_initrd(setup, kernel, mark, directory / "initrd")
     image = _aarch32_image(kernel, directory) if board.aarch32 else kernel.image
-    argv += ["-kernel", str(image), "-initrd", str(directory / "initrd"),
-             "-append", _kernel_args(setup)]
+    if board.uboot:
+        argv += _through_uboot(setup, image, directory)
+    elif board.under_xen:
+        argv += xen.arguments(board.arch, Tree(directory / "board.dtb"), image,
+                              directory / "initrd", _kernel_args(setup))
+    else:
+        argv += ["-kernel", str(image), "-initrd", str(directory / "initrd"),
+                 "-append", _kernel_args(setup)]
     if board.host:
         return prepare(kvm.host_of(setup, argv, directory), directory / "host", "host")
     if setup.exact:
@@ -140,11 +164,11 @@ def _die_with_parent() -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _watch(argv: list[str], reader: Reader, timeout: float) -> Result:
+def _watch(argv: list[str], reader: Reader, timeout: float, typist: uboot.Typist) -> Result:
     deadline = time.monotonic() + timeout
-    with subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, preexec_fn=_die_with_parent) as process:
-        assert process.stdout
+        assert process.stdin and process.stdout
         try:
             while not reader.finished:
                 left = deadline - time.monotonic()
@@ -154,6 +178,8 @@ def _watch(argv: list[str], reader: Reader, timeout: float) -> Result:
                 if not data:
                     break
                 reader.feed(data)
+                if keys := typist.answer(data):
+                    os.write(process.stdin.fileno(), keys)
             return reader.result("the machine stopped before the command ended")
         finally:
             process.kill()
@@ -166,7 +192,8 @@ def boot(setup: Setup, on_output: Callable[[bytes], object] | None = None) -> Re
         argv = prepare(setup, Path(directory), mark)
         if setup.command is None:
             return Result(subprocess.call(argv, preexec_fn=_die_with_parent), b"", "", None)
-        return _watch(argv, Reader(mark, on_output), setup.timeout)
+        result = _watch(argv, Reader(mark, on_output), setup.timeout, uboot.Typist(setup.prompt))
+        return replace(result, setup=setup)
 
 
 def run(board: str, command: str, **options: Any) -> Result:

@@ -31,11 +31,12 @@ def _optional(name: str, make: Callable[[], Files]) -> Files:
 def _environment(setup: Setup, mark: str) -> bytes:
     variables = {
         "LAB_BOARD": setup.board.name,
-        "LAB_KERNEL": setup.kernel,
+        "LAB_KERNEL": setup.own_kernel.name if setup.own_kernel else setup.kernel,
         "LAB_DRIVER": setup.driver,
         "LAB_FIRMWARE": setup.firmware,
         "LAB_EXACT": str(int(setup.exact)),
         "LAB_MODULE": setup.board.module,
+        **({"NESTED_IN_QEMU": "1"} if setup.board.host else {}),
         **setup.env,
     }
     lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
@@ -67,6 +68,7 @@ def files(setup: Setup, kernel: Kernel, mark: str) -> Files:
 
     return {
         "init": (HERE / "init.sh").read_bytes(),
+        f"{BIN}/fails": (HERE / "fails.sh").read_bytes(),
         "lab/environment": _environment(setup, mark),
         **({} if setup.command is None else {"lab/command": command}),
         **{f"{WORK}/{name}": data for name, data in (work | added).items()},

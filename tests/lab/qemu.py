@@ -8,19 +8,23 @@ from pathlib import Path
 from . import cache, debian, host, series
 from .host import HERE, JOBS, call
 
+Devices = dict[str, tuple[str, ...]]  # for each target
+
 SOURCE_SUITE = "trixie"
 # A 64-bit emulator has the 32-bit boards too.
-DEVICES = {
-    "aarch64": ("ARM_VIRT", "VEXPRESS", "SABRELITE", "EXYNOS4"),
+DEVICES: Devices = {
+    # The Cubieboard takes two of its devices from the H3.
+    "aarch64": ("ARM_VIRT", "VEXPRESS", "SABRELITE", "EXYNOS4", "RASPI", "CUBIEBOARD",
+                "ALLWINNER_H3"),
     "mips64el": ("MALTA", "FULOONG"),
 }
+# Built apart, since only the full tests need it.
+BIG_ENDIAN_DEVICES: Devices = {"mips": ("MALTA",)}
 CONFIGURE = (
     "--without-default-features", "--without-default-devices", "--enable-tcg",
     "--enable-fdt=system", "--disable-download", "--disable-install-blobs", "--disable-docs",
     "--disable-tools", "--disable-werror", "--disable-debug-info", "--disable-qom-cast-debug",
     "-Doptimization=1",
-    "--target-list=" + ",".join(f"{target}-softmmu" for target in DEVICES),
-    *(f"--with-devices-{target}=lab" for target in DEVICES),
 )
 
 
@@ -44,7 +48,12 @@ def _fetch_source(into: Path) -> None:
         call("dpkg-source", "--no-copy", "-x", next(directory.glob("*.dsc")), into)
 
 
-def _build(patches: list[Path], into: Path) -> None:
+def _options(targets: Devices) -> list[str]:
+    return [*CONFIGURE, "--target-list=" + ",".join(f"{target}-softmmu" for target in targets),
+            *(f"--with-devices-{target}=lab" for target in targets)]
+
+
+def _build(targets: Devices, patches: list[Path], into: Path) -> None:
     host.install("gcc", "libc6-dev", "make", "ninja-build", "pkg-config", "dpkg-dev", "patch",
                  "python3-venv", "python3-setuptools", "libglib2.0-dev", "libfdt-dev",
                  "zlib1g-dev", "flex", "bison")
@@ -52,17 +61,18 @@ def _build(patches: list[Path], into: Path) -> None:
     env = {"PYTHONPATH": f"{meson}/usr/lib/python3/dist-packages"}
 
     # The source tree outlives the build, so that a change to one patch recompiles little.
-    name = f"qemu/work-{cache.digest(*CONFIGURE)}"
+    name = f"qemu/work-{cache.digest(*_options(targets))}"
     tree = cache.entry(name, _fetch_source, "fetching QEMU's source")
     with cache.locked(name):
         series.apply(patches, tree)
-        for target, devices in DEVICES.items():
+        for target, devices in targets.items():
             cache.update(tree / f"configs/devices/{target}-softmmu/lab.mak",
                          "".join(f"CONFIG_{device}=y\n" for device in devices).encode())
         if not (tree / ".configured").exists():
-            call("./configure", f"--python={sys.executable}", *CONFIGURE, cwd=tree, env=env)
+            call("./configure", f"--python={sys.executable}", *_options(targets), cwd=tree,
+                 env=env)
             (tree / ".configured").touch()
-        programs = [f"qemu-system-{target}" for target in DEVICES]
+        programs = [f"qemu-system-{target}" for target in targets]
         call("nice", "ninja", JOBS, "-C", tree / "build", *programs, env=env)
         for program in programs:
             shutil.copy(tree / "build" / program, into)
@@ -71,8 +81,9 @@ def _build(patches: list[Path], into: Path) -> None:
 def patched(target: str) -> list[str]:
     """The command for QEMU with the lab's counter models and wiring."""
     patches = sorted((HERE / "qemu-patches").glob("*.patch"))
-    key = cache.digest(*CONFIGURE, str(DEVICES), *map(Path.read_bytes, patches))
-    built = cache.entry(f"qemu/patched-{key}", lambda into: _build(patches, into),
+    targets = DEVICES if target in DEVICES else BIG_ENDIAN_DEVICES
+    key = cache.digest(*_options(targets), str(targets), *map(Path.read_bytes, patches))
+    built = cache.entry(f"qemu/patched-{key}", lambda into: _build(targets, patches, into),
                         "building QEMU with the lab's patches, which takes a few minutes")
     return [str(built / f"qemu-system-{target}")]
 

@@ -38,6 +38,9 @@ class Setup:
     env: Mapping[str, str] = field(default_factory=dict)
     host: Mapping[str, Any] = field(default_factory=dict)  # for a KVM guest: its host's options
     launcher: str = ""                  # and shell text to put before QEMU's command there
+    boot_files: Mapping[str, bytes] = field(default_factory=dict)  # for U-Boot: more on its disk,
+    extlinux: Sequence[str] = ()        # more lines in its entry,
+    prompt: Sequence[str] = ()          # and lines to type in place of its own boot
     perf: str = "6.1"
     head: bool = False                  # build from the last commit, not the working tree
     timeout: float = 300                # seconds, from QEMU's start
@@ -46,18 +49,21 @@ class Setup:
         board = self.board
         self.kernel = self.kernel or board.kernels[0]
         if self.cpus is None:
-            self.cpus = 1 if self.exact else board.cpus
+            self.cpus = board.min_cpus if self.exact else board.cpus
         self.exact |= board.always_exact
         _choose(f"kernel for {board.name}", self.kernel, board.kernels)
         _choose("driver", self.driver, DRIVERS)
         _choose(f"firmware for {board.name}", self.firmware,
                 ["stock", *board.damage] if board.tables == "none" else FIRMWARES)
-        if not 1 <= self.cpus <= board.max_cpus:
-            raise LabError(f"{board.name} takes 1 to {board.max_cpus} CPUs, not {self.cpus}")
+        if not board.min_cpus <= self.cpus <= board.max_cpus:
+            raise LabError(f"{board.name} takes {board.min_cpus} to {board.max_cpus} CPUs, "
+                           f"not {self.cpus}")
         if (self.dtb or self.edit_dt) and board.tables != "dt":
             raise LabError(f"{board.name} does not boot from a device tree")
         if self.acpi and board.tables != "acpi":
             raise LabError(f"{board.name} does not boot with ACPI")
+        if (self.boot_files or self.extlinux or self.prompt) and not board.uboot:
+            raise LabError(f"{board.name} does not boot through U-Boot")
         if self.params and self.driver != "pmukit":
             raise LabError(f"--param needs --driver pmukit: '{self.driver}' loads no module")
         for param in self.params:

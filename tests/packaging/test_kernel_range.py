@@ -2,12 +2,13 @@
 """The oldest and the newest kernel, unusual configurations, and those that cannot work."""
 
 import dataclasses
-import shutil
+import re
 
 import pytest
 
 import lab
 from lab import build, host, kernels
+from lab.host import call
 
 full = pytest.mark.full
 
@@ -15,17 +16,32 @@ full = pytest.mark.full
 def make(kernel, directory, *args):
     """Build with warnings as errors, and return the module's name."""
     build.mirror(build.sources(False, *build.MODULE_SOURCES), directory)
-    host.call(*kernel.make(), "-s", host.JOBS, f"M={directory}", "KCFLAGS=-Werror", *args,
-              "modules", with_stderr=True)
+    call(*kernel.make(), "-s", host.JOBS, f"M={directory}", "KCFLAGS=-Werror", *args,
+         "modules", with_stderr=True)
     return next(directory.glob("*.ko")).stem
 
 
 @pytest.mark.parametrize("board, kernel", [
-    ("virt-a53", "5.10"), pytest.param("virt-a15", "5.10", marks=full),
-    pytest.param("virt-a53", "7.2", marks=full), pytest.param("virt-a15", "7.2", marks=full)])
+    ("virt-a53", "5.10-fallbacks"),
+    *(pytest.param(board, kernel, marks=full) for board in ("virt-a53", "virt-a15")
+      for kernel in ("5.10", "7.2", "7.3")),
+    pytest.param("virt-a15", "5.10-fallbacks", marks=full)])
 def test_guest_tests(ktap, board, kernel):
     ktap(lab.run(board, "echo 2 >/proc/sys/kernel/perf_event_paranoid; insmod powerdown.ko; "
                  "pmu-test", kernel=kernel, exact=True, timeout=900))
+
+
+@full
+def test_with_cfi_and_lto_the_advised_boot_argument_frees_the_counters(ktap):
+    def boot(command, *append):
+        return lab.run("virt-a53", command, kernel="6.12-cfi", driver="intree", exact=True,
+                       append=append, timeout=900)
+
+    load = "insmod pmukit-armv8.ko takeover=never"
+    argument = re.search(r"boot with (initcall_blacklist=\S+)", boot(load).console)[1]
+    assert "__initstub__" in argument
+    cases = ktap(boot(f"{load} && insmod powerdown.ko && pmu-test", argument))
+    assert cases["the_profile_is_75_to_25"] == "passed"
 
 
 @full
@@ -45,7 +61,7 @@ def test_unloading_straight_after_multiplexing_on_the_newest_kernel():
 
 
 @full
-@pytest.mark.parametrize("version", ["5.10", "6.1", "7.2"])
+@pytest.mark.parametrize("version", ["5.10", "5.10-fallbacks", "6.1", "7.2", "7.3"])
 @pytest.mark.parametrize("flavour, module", [("arm64", "pmukit-armv8"), ("armmp", "pmukit-armv7")])
 def test_there_is_no_warning(tmp_path, flavour, module, version):
     assert make(kernels.get(flavour, version), tmp_path) == module
@@ -76,7 +92,7 @@ def test_clang_builds_it(tmp_path):
     host.install("clang", "lld", "llvm")
     recipe = dataclasses.replace(kernels.RECIPES["arm64-kvm"], name="arm64-clang", image="",
                                  make=("LLVM=1",))
-    assert make(kernels.built(recipe, "6.12"), tmp_path, "LLVM=1") == "pmukit-armv8"
+    assert make(kernels.built(recipe, "6.12"), tmp_path) == "pmukit-armv8"
 
 
 @pytest.mark.parametrize("args, sentence", [
@@ -93,10 +109,26 @@ def test_an_unsupported_build_stops_with_one_sentence(tmp_path, args, sentence):
 
 
 def test_a_kernel_that_is_too_old_is_told_so(tmp_path):
+    """The headers are 6.1's, less one that 4.4 does not have."""
     kernel = kernels.get("arm64", "6.1")
-    older = tmp_path / "older/linux/sysfs.h"
-    older.parent.mkdir(parents=True)
-    shutil.copy(next(kernel.tree.glob("usr/src/*-common/include/linux/sysfs.h")), older)
-    older.write_text(older.read_text().replace("sysfs_emit", "sysfs_omit"))
-    with pytest.raises(lab.LabError, match="pmukit: this kernel is too old"):
-        make(kernel, tmp_path / "build", f"NOSTDINC_FLAGS=-nostdinc -I{tmp_path}/older")
+    tree = tmp_path / "linux"
+    call("cp", "-as", kernel.tree, tree)
+    next(tree.glob("usr/src/*-common/include/linux/cpuhotplug.h")).unlink()
+    for makefile in tree.glob("usr/src/*/Makefile"):
+        text = makefile.read_text()
+        makefile.unlink()
+        makefile.write_text(text)
+    older = dataclasses.replace(kernel, headers=tree / "usr/src" / kernel.headers.name)
+    with pytest.raises(lab.LabError, match="too old; pmukit needs Linux 4.9 or later"):
+        make(older, tmp_path / "build")
+
+
+def test_the_fallbacks_are_what_that_build_uses(tmp_path):
+    def imports(version):
+        (tmp_path / "module").write_bytes(*build.module(kernels.get("arm64", version)).values())
+        return set(call("nm", "--undefined-only", "--just-symbols", tmp_path / "module").split())
+
+    replaced = {"sysfs_emit", "__sysfs_match_string", "of_cpu_node_to_id", "acpi_put_table",
+                "arm_smccc_1_1_get_conduit", "perf_event_update_userpage"}
+    assert replaced <= imports("6.12")
+    assert not replaced & imports("5.10-fallbacks")

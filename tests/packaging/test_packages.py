@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 import lab
-from lab import debian, host, initrd, kernels
+from lab import build, debian, host, initrd, kernels
 from lab.arches import ARM64
 from lab.host import call
 
@@ -42,7 +42,7 @@ def from_clone(directory):
 
 @needs_git
 @pytest.mark.parametrize("obtain", [from_tarball, pytest.param(from_clone, marks=pytest.mark.full)])
-def test_a_copy_builds_installs_loads_at_boot_and_cleans(obtain, tmp_path):
+def test_a_copy_builds_installs_and_cleans(obtain, tmp_path):
     host.install("kmod")
     tree, root = obtain(tmp_path), tmp_path / "root"
     pristine = set(tree.rglob("*"))
@@ -57,18 +57,59 @@ def test_a_copy_builds_installs_loads_at_boot_and_cleans(obtain, tmp_path):
     make(tree, "clean")
     assert set(tree.rglob("*")) == pristine
 
-    call("/sbin/depmod", "-b", root, module.parents[1].name)
-    layer = tmp_path / "root.cpio"
-    layer.write_bytes(initrd.archive({
-        str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*")
-        if path.is_file() and "/usr/share/" not in str(path) and path.name != "pmu-doctor"}))
-    layers = [initrd.layer(ARM64, ("kmod",), ("sbin/modprobe",)), layer]
-    at_boot = ("grep -v '^#' /usr/lib/modules-load.d/pmukit.conf | xargs /sbin/modprobe && "
-               f"{COUNTS}")
-    for firmware, loads in ("no-pmu", True), ("stock", False):
-        result = lab.run("virt-a53", at_boot, kernel="6.1", driver="intree", firmware=firmware,
-                         cpus=1, layers=layers).check()
-        assert ("pmukit" in result.console) == loads
+
+BUSYBOX = {
+    "sbin/init": b"#!/bin/busybox sh\nexec /bin/busybox init\n",
+    "etc/inittab": b"::sysinit:/bin/busybox sh /etc/rcS\n::once:/init\n",
+    "etc/rcS": b"""/bin/busybox mkdir -p /proc /sys; /bin/busybox mount -t proc proc /proc
+        /bin/busybox --install -s /bin; mount -t sysfs sysfs /sys
+        for script in /etc/init.d/S??*; do $script start; done""",
+}
+SYSTEMD = {
+    "etc/os-release": b"ID=lab\n",
+    "etc/systemd/system/lab.service": b"""[Unit]
+        DefaultDependencies=no
+        Requires=systemd-modules-load.service
+        After=systemd-modules-load.service
+        [Service]
+        ExecStart=/init
+        StandardInput=tty-force""",
+}
+
+
+@pytest.mark.parametrize("init, firmware", [
+    ("systemd", "wrong-irq"), ("busybox", "no-pmu"), ("busybox", "stock"),
+    *(pytest.param(*case, marks=pytest.mark.full)
+      for case in [("systemd", "no-pmu"), ("systemd", "stock"), ("busybox", "wrong-irq")])])
+def test_it_loads_at_boot_where_it_is_needed(tmp_path, init, firmware):
+    host.install("kmod")
+    root, kernel = tmp_path / "root", kernels.get("arm64", "6.1")
+    release = kernel.headers.name.removeprefix("linux-headers-")
+    build.mirror({f"lib/modules/{release}/extra/{name}": data
+                  for name, data in build.module(kernel).items()}, root)
+    call("/sbin/depmod", "-b", root, release)
+    make(lab.ROOT, "autoload_install", f"DESTDIR={root}", f"INIT={init}")
+
+    files = {str(path.relative_to(root)): path.read_bytes()
+             for path in root.rglob("*") if path.is_file()}
+    (tmp_path / "root.cpio").write_bytes(
+        initrd.archive(files | (BUSYBOX if init == "busybox" else SYSTEMD)))
+    layers, append = [tmp_path / "root.cpio"], ["rdinit=/sbin/init"]
+    if init == "systemd":
+        layers.append(initrd.layer(ARM64, ("systemd", "kmod", "dash"), (
+            "lib/systemd/systemd", "lib/systemd/systemd-modules-load", "sbin/modprobe", "bin/sh",
+            "lib/systemd/system/systemd-modules-load.service")))
+        append = ["rdinit=/lib/systemd/systemd", "systemd.unit=lab.service",
+                  "systemd.show_status=0", "systemd.log_target=kmsg"]
+
+    # Naming the doctor has the lab put it in /usr/local/bin.
+    result = lab.run("virt-a53", f"which pmu-doctor && {COUNTS} && readlink /proc/1/exe && "
+                     "echo tainted $(cat /proc/sys/kernel/tainted)", kernel="6.1", driver="intree",
+                     firmware=firmware, cpus=1, exact=True, layers=layers, append=append).check()
+    assert f"/{init}\n" in result.output
+    assert ("pmukit:" in result.console) == (firmware != "stock")
+    assert ("tainted 0\n" in result.output) == (firmware == "stock")
+    assert ("[took-over]" in result.console) == (firmware == "wrong-irq")
 
 
 @pytest.mark.full

@@ -6,9 +6,11 @@
  *   --marks      also print "mark CASE OPERATIONS" after each case and "mark - 0" before
  *                it, and pause there, so that a hypervisor can count traps in between
  *   --no-sample  leave out that case, for a driver that cannot sample
+ *   --sampling   only a sample, and a switch of a task that samples, for comparing routes
  *   --load       be only a switch-heavy load for perf stat to watch, and print the cost
  *                of one round trip between its two processes
  *   --events N   only a switch of a task that has N events
+ *   --guest-exit only the exit and re-entry of a KVM guest, with no event open
  *   --each-cpu   only count the known loop on each CPU
  */
 
@@ -23,11 +25,14 @@
 #include "bench.h"
 #include "event.h"
 #include "spin.h"
+#include "vm.h"
 
 #define MAX_EVENTS	4
 #define BATCH		20
 #define SAMPLE_PERIOD	200000
+#define SAMPLED_RUNS	3
 #define SAMPLED_WORK	200000000
+#define HYPERCALLS	200
 #define RING_PAGES	64
 
 static bool marks;
@@ -89,12 +94,20 @@ static void toggle_once(void)
 	event_enable(events[0]);
 }
 
+/* The shortest of several runs, since the kernel may do work of its own during one. */
 static uint64_t time_sampled_work(void)
 {
-	uint64_t start = now_ns();
+	uint64_t least = UINT64_MAX;
 
-	spin(SAMPLED_WORK);
-	return now_ns() - start;
+	for (int run = 0; run < SAMPLED_RUNS; run++) {
+		uint64_t start = now_ns(), taken;
+
+		spin(SAMPLED_WORK);
+		taken = now_ns() - start;
+		if (taken < least)
+			least = taken;
+	}
+	return least;
 }
 
 static void measure_sample(void)
@@ -121,7 +134,23 @@ static void measure_sample(void)
 	samples = page->data_head / record_size;
 	MUST(samples ? 0 : -1);
 	pause_at("sample", samples);
-	report("sample", instructions_in(sampled - plain) / samples);
+	report("sample", instructions_in(sampled - plain) * SAMPLED_RUNS / samples);
+}
+
+/* A period so long that a switch is all that there is to measure. */
+static void measure_sampling_switch(void)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+	pid_t partner = start_partner();
+	double bare_switch = cost_of(switch_once, BATCH);
+	int fd;
+
+	attr.sample_period = 10 * SAMPLE_PERIOD;
+	attr.disabled = 0;
+	fd = event_open(&attr, SELF, ANY, NO_GROUP);
+	measure("switch1", switch_once, bare_switch);
+	close(fd);
+	stop_partner(partner);
 }
 
 static void measure_counting(void)
@@ -147,6 +176,27 @@ static void measure_load(void)
 	stop_partner(partner);
 }
 
+static volatile unsigned int hypercalls;
+
+static void guest_main(unsigned long unused __attribute__((unused)))
+{
+	for (;;) {
+		for (unsigned int i = 0; i < hypercalls; i++)
+			vm_hypercall();
+		vm_leave();
+	}
+}
+
+static void measure_guest_exit(void)
+{
+	double without;
+
+	vm_create(guest_main, 0, false);
+	without = cost_of(vm_run, 1);
+	hypercalls = HYPERCALLS;
+	report("guest_exit", (cost_of(vm_run, 1) - without) / HYPERCALLS);
+}
+
 int main(int argc, char **argv)
 {
 	/* So that a switch happens when asked for, and at no other time. */
@@ -164,15 +214,20 @@ int main(int argc, char **argv)
 		measure_sample();
 	} else if (!strcmp(option, "--no-sample")) {
 		measure_counting();
+	} else if (!strcmp(option, "--sampling")) {
+		measure_sampling_switch();
+		measure_sample();
 	} else if (!strcmp(option, "--load")) {
 		measure_load();
 	} else if (!strcmp(option, "--events") && argc == 3 && atoi(argv[2]) > 0) {
 		measure_crowd(atoi(argv[2]));
+	} else if (!strcmp(option, "--guest-exit")) {
+		measure_guest_exit();
 	} else if (!strcmp(option, "--each-cpu")) {
 		count_on_each_cpu();
 	} else {
 		fprintf(stderr,
-			"usage: bench [--marks | --no-sample | --load | --events N | --each-cpu]\n");
+			"usage: bench [--marks | --no-sample | --sampling | --load | --events N | --guest-exit | --each-cpu]\n");
 		return 2;
 	}
 	return 0;

@@ -1,97 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * On an arm64 KVM host: kvm-loop MILLIONS [user]
+ * On an arm64 KVM host: kvm-loop MILLIONS [user|snoop|cycles]
  *
- * The smallest guest. It runs the known workload, at EL1 or at EL0, and stops.
- * Its memory is this program's own, at the same addresses and with no MMU, so
- * this program's symbols are the guest's.
+ * Runs the known workload in the smallest guest, at EL1 or, with "user", at EL0.
+ *
+ * With "snoop", this task is allowed to read its counters, and another that
+ * interrupts the guest must not be. With "cycles" both must be able to read the
+ * cycle counter: the other as it interrupts the guest, and this one afterwards.
  */
 
+#include <signal.h>
 #include <stdio.h>
-
-#ifdef __aarch64__
-
-#include <fcntl.h>
-#include <linux/kvm.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "event.h"
 #include "profile.h"
-
-#define PSTATE_MASKED	0x3c0
-#define PSTATE_EL1H	5
-/* Outside memory, so that a store to it comes back to us. */
-#define DOORBELL	0x10000000
-
-#define SET_REGISTER(vcpu, name, value) \
-	set_register(vcpu, KVM_REG_ARM_CORE_REG(regs.name), (uint64_t)(value))
-
-static char stack[16384] __attribute__((aligned(16)));
+#include "self-read.h"
+#include "vm.h"
 
 static void guest_main(unsigned long instructions)
 {
 	run_profile(instructions);
-	asm volatile("str wzr, [%0]" : : "r" ((uintptr_t)DOORBELL));
+	vm_leave();
 }
 
-static void set_register(int vcpu, uint64_t index, uint64_t value)
+/* The child wakes while the guest is running. */
+static void start_reader(void)
 {
-	struct kvm_one_reg reg = {
-		.id = KVM_REG_ARM64 | KVM_REG_SIZE_U64 | KVM_REG_ARM_CORE | index,
-		.addr = (uintptr_t)&value,
-	};
-
-	MUST(ioctl(vcpu, KVM_SET_ONE_REG, &reg));
+	if (MUST(fork()))
+		return;
+	usleep(200000);
+	read_counter(CYCLE_COUNTER);
+	exit(0);
 }
 
-static int create_guest(int kvm)
+static bool reader_was_trapped(void)
 {
-	struct kvm_userspace_memory_region memory = {
-		.guest_phys_addr = (uintptr_t)__executable_start,
-		.userspace_addr = (uintptr_t)__executable_start,
-		.memory_size = (_end - __executable_start + 0xffff) & ~0xffff,
-	};
-	int vm = MUST(ioctl(kvm, KVM_CREATE_VM, 32)), vcpu;
-	struct kvm_vcpu_init init;
+	int status;
 
-	MUST(ioctl(vm, KVM_SET_USER_MEMORY_REGION, &memory));
-	MUST(ioctl(vm, KVM_ARM_PREFERRED_TARGET, &init));
-	vcpu = MUST(ioctl(vm, KVM_CREATE_VCPU, 0));
-	MUST(ioctl(vcpu, KVM_ARM_VCPU_INIT, &init));
-	return vcpu;
+	MUST(wait(&status));
+	return WIFSIGNALED(status) && WTERMSIG(status) == SIGILL;
+}
+
+static void read_own_counter(void)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+
+	attr.disabled = 0;
+	attr.config1 = CONFIG1_RDPMC;
+	event_open(&attr, SELF, ANY, NO_GROUP);
+	read_counter(CYCLE_COUNTER);
 }
 
 int main(int argc, char **argv)
 {
-	int kvm = MUST(open("/dev/kvm", O_RDWR)), vcpu = create_guest(kvm);
-	bool user = argc > 2 && !strcmp(argv[2], "user");
-	struct kvm_run *run;
+	const char *mode = argc > 2 ? argv[2] : "";
+	bool snoop = !strcmp(mode, "snoop"), cycles = !strcmp(mode, "cycles");
 
 	MUST(argc - 2);
-	run = mmap(NULL, MUST(ioctl(kvm, KVM_GET_VCPU_MMAP_SIZE, 0)), PROT_READ, MAP_SHARED,
-		   vcpu, 0);
-	MUST(run == MAP_FAILED ? -1 : 0);
+	vm_create(guest_main, strtoul(argv[1], NULL, 10) * 1000000, !strcmp(mode, "user"));
 
-	SET_REGISTER(vcpu, pc, guest_main);
-	SET_REGISTER(vcpu, regs[0], strtoul(argv[1], NULL, 10) * 1000000);
-	SET_REGISTER(vcpu, pstate, PSTATE_MASKED | (user ? 0 : PSTATE_EL1H));
-	SET_REGISTER(vcpu, sp, stack + sizeof(stack));
-	set_register(vcpu, KVM_REG_ARM_CORE_REG(sp_el1), (uintptr_t)stack + sizeof(stack));
+	if (snoop || cycles)
+		start_reader();
+	if (snoop)
+		read_own_counter();
+	vm_run();
+	if (cycles)
+		read_counter(CYCLE_COUNTER);
 
-	MUST(ioctl(vcpu, KVM_RUN, 0));
-	return run->exit_reason != KVM_EXIT_MMIO || run->mmio.phys_addr != DOORBELL;
+	if ((snoop || cycles) && reader_was_trapped() != snoop) {
+		printf("# another task could%s read the counters\n", snoop ? "" : " not");
+		return 1;
+	}
+	return 0;
 }
-
-#else
-
-int main(void)
-{
-	fprintf(stderr, "kvm-loop: only an arm64 kernel hosts guests\n");
-	return 2;
-}
-
-#endif

@@ -21,6 +21,7 @@ struct reading {
 	uint64_t count;
 	uint64_t enabled;
 	uint64_t running;
+	uint64_t lost;	/* with PERF_FORMAT_LOST */
 };
 
 /* Evaluate a system call, and end the program if it fails. */

@@ -37,7 +37,7 @@ static struct slot {
 	struct perf_event_mmap_page *page;
 } slots[SLOTS];
 
-static bool one_in(int n)
+bool one_in(int n)
 {
 	return random() % n == 0;
 }
@@ -134,9 +134,9 @@ static void read_one(struct slot *slot)
 	bool has_direct;
 
 	has_direct = slot->page && slot->pid == SELF &&
-		     read(slot->fd, &before, sizeof(before)) == sizeof(before) &&
+		     read(slot->fd, &before, sizeof(before)) > 0 &&
 		     self_read(slot->page, &direct);
-	if (read(slot->fd, &reading, sizeof(reading)) != sizeof(reading))
+	if (read(slot->fd, &reading, sizeof(reading)) <= 0)
 		return;
 
 	if (has_direct && (direct < before.count || direct > reading.count)) {
@@ -200,7 +200,7 @@ static void control_one(struct slot *slot)
 		ioctl(slot->fd, requests[random() % ARRAY_SIZE(requests)], random() % 2);
 }
 
-static void fork_one(void)
+void fork_one(void)
 {
 	bool exec = one_in(2);
 	pid_t child = MUST(fork());
@@ -244,9 +244,7 @@ void abuse_once(void)
 	struct slot *slot = &slots[random() % SLOTS];
 	int roll = random() % 1000;
 
-	if (roll < 2)
-		fork_one();
-	else if (roll < 10)
+	if (roll < 10)
 		migrate();
 	else if (roll < 20)
 		power_down();

@@ -3,7 +3,8 @@
  * pmu-stress SEED OPERATIONS SECONDS
  *
  * Random operations on perf events, until either limit. Where instructions in
- * user mode can be counted, a witness counts a known loop meanwhile.
+ * user mode can be counted, a witness counts a known loop meanwhile. Now and then
+ * a sampling event is audited: its samples must add up to its count.
  */
 
 #include <signal.h>
@@ -94,8 +95,14 @@ int main(int argc, char **argv)
 	if (!child)
 		return count_beside();
 
-	for (done = 0; done < operations && !*finished && now_ns() < end; done++)
-		abuse_once();
+	for (done = 0; done < operations && !*finished && now_ns() < end; done++) {
+		if (one_in(500))
+			fork_one();
+		else if (one_in(200))
+			audit_once();
+		else
+			abuse_once();
+	}
 
 	*finished = 1;
 	MUST(waitpid(child, &status, 0));

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ TEST(a_loop_is_counted, KNOWN_LOOPS)
 		    20 * MILLION, SLACK);
 }
 
-TEST(a_count_is_exact, KNOWN_LOOPS | MODE_FILTERS)
+TEST(a_count_is_exact, KNOWN_LOOPS | MODE_FILTERS | NOISELESS)
 {
 	struct perf_event_attr attr = own_instructions();
 	int fd = event_open(&attr, SELF, ANY, NO_GROUP);
@@ -166,6 +167,20 @@ TEST(a_cpu_event_counts_every_task, KNOWN_LOOPS | MODE_FILTERS)
 	EXPECT_NEAR(event_read(fd).count, 40 * MILLION, 1);
 }
 
+TEST(the_mapped_page_keeps_up, 0)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+	int fd = event_open(&attr, SELF, ANY, NO_GROUP);
+	struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+
+	EXPECT(page != MAP_FAILED);
+	event_enable(fd);
+	spin(MILLION);
+	event_disable(fd);
+	EXPECT(page->offset > 0);
+	EXPECT_EQ(page->offset, event_read(fd).count);
+}
+
 static void spin_in_cgroup(long instructions)
 {
 	write_text("0", CGROUP "/cgroup.procs");
@@ -175,9 +190,15 @@ static void spin_in_cgroup(long instructions)
 TEST(a_cgroup_event_counts_its_members, KNOWN_LOOPS)
 {
 	struct perf_event_attr attr = own_instructions();
+	struct perf_event_attr dummy = {
+		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(dummy),
+		.config = PERF_COUNT_SW_DUMMY,
+		.disabled = 1,
+	};
 	char enabled[128];
+	int group, fd;
 	pid_t member;
-	int fd;
 
 	if (access(CGROUP_ROOT "/cgroup.procs", F_OK))
 		skip("cgroup2 is not mounted");
@@ -186,8 +207,10 @@ TEST(a_cgroup_event_counts_its_members, KNOWN_LOOPS)
 	    !enabled[0])
 		write_text("+pids", CGROUP_ROOT "/cgroup.subtree_control");
 	mkdir(CGROUP, 0755);
-	fd = MUST(event_try(&attr, MUST(open(CGROUP, O_RDONLY)), 0, NO_GROUP,
-			    PERF_FLAG_PID_CGROUP));
+	group = MUST(open(CGROUP, O_RDONLY));
+	if (event_try(&dummy, group, 0, NO_GROUP, PERF_FLAG_PID_CGROUP) < 0)
+		skip("even a software event cannot watch a cgroup2 group, as before Linux 4.11");
+	fd = MUST(event_try(&attr, group, 0, NO_GROUP, PERF_FLAG_PID_CGROUP));
 	event_enable(fd);
 
 	member = start_child(spin_in_cgroup, 30 * MILLION);

@@ -60,6 +60,46 @@ TEST(an_event_follows_its_task, SEVERAL_CPUS)
 	}
 }
 
+/* Returns the longest time for which the task did not get to run. */
+static uint64_t spin_and_watch_clock(unsigned int ms)
+{
+	uint64_t now = now_ns(), end = now + ms * MILLION, longest = 0;
+
+	while (now < end) {
+		uint64_t before = now;
+
+		spin(MILLION / 20);
+		now = now_ns();
+		longest = now - before > longest ? now - before : longest;
+	}
+	return longest;
+}
+
+/* A virtual CPU can stand still, even inside the handler, while its cycles run on. */
+TEST(each_cpu_in_turn_delivers_all_its_weight, PMUKIT)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+
+	attr.sample_period = MILLION;
+	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD;
+	for (int cpu = 0; cpu < machine.cpus; cpu++) {
+		struct sampler sampler = sampler_open(&attr, SELF, ANY);
+		uint64_t stall, count;
+		struct tally tally;
+
+		pin_to(cpu);
+		event_enable(sampler.fd);
+		stall = spin_and_watch_clock(100);
+		event_disable(sampler.fd);
+		count = event_read(sampler.fd).count;
+		tally = sampler_drain(&sampler);
+		printf("# CPU%d: %.0f samples for %.0f million cycles, and a stall of %.0f ms\n", cpu,
+		       (double)tally.samples, 1e-6 * count, 1e-6 * stall);
+		EXPECT_BETWEEN(count - tally.weight, 0, MILLION - 1);
+		sampler_close(&sampler);
+	}
+}
+
 static void keep_busy(long cpu)
 {
 	pin_to(cpu);
@@ -151,6 +191,8 @@ TEST(counts_are_sound_while_a_cpu_comes_up, SEVERAL_CPUS)
 	event_enable(fd);
 	for (int i = 0; i < 3; i++) {
 		write_text("0", ONLINE, 1);
+		/* QEMU's i.MX6 ignores a start that comes before the CPU's thread has stopped. */
+		usleep(200 * 1000);
 		write_text("1", ONLINE, 1);
 	}
 	/* It sleeps for most of the time. */
@@ -204,6 +246,9 @@ TEST(an_unused_pmu_is_silent, PMUKIT)
 	before = interrupts_taken();
 	spin_ms(100);
 	EXPECT_EQ(interrupts_taken(), before);
+	/* Its last expiry can be seconds late on an emulator's busy host. */
+	for (int tries = 0; tries < 100 && timer_is_pending(); tries++)
+		usleep(100 * 1000);
 	EXPECT(!timer_is_pending());
 
 	/* The timer would have been seen. */

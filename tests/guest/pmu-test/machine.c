@@ -72,6 +72,15 @@ struct perf_event_attr own_instructions(void)
 	return attr;
 }
 
+struct perf_event_attr sampled_cycles(unsigned int us)
+{
+	struct perf_event_attr attr = generic_event(CYCLES);
+
+	attr.sample_period = machine.cycles_per_ms * us / 1000;
+	attr.sample_type = PERF_SAMPLE_IP;
+	return attr;
+}
+
 int largest_group(struct perf_event_attr attr)
 {
 	int fds[MOST_COUNTERS], size;
@@ -152,6 +161,22 @@ static bool clock_is_fine(void)
 	return ns;
 }
 
+/* As under QEMU's -icount, where an instruction takes a power of two nanoseconds. */
+static bool clock_counts_instructions(void)
+{
+	uint64_t least = UINT64_MAX, each;
+
+	for (int tries = 0; tries < 20; tries++) {
+		uint64_t took = now_ns();
+
+		spin(MILLION);
+		took = now_ns() - took;
+		least = took < least ? took : least;
+	}
+	each = (least + MILLION / 1000) / MILLION;
+	return each && !(each & (each - 1)) && least < each * (MILLION + MILLION / 500);
+}
+
 static void find_pmu(void)
 {
 	char text[256];
@@ -171,9 +196,8 @@ static void find_pmu(void)
 void examine_machine(void)
 {
 	struct perf_event_attr user_cycles = generic_event(CYCLES);
-	const char *exact = getenv("LAB_EXACT");
 	char route[32] = "the in-tree driver";
-	uint64_t cycles, ns = 0;
+	uint64_t cycles, in_user_mode, ns = 0;
 
 	machine.cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	pin_to(0);
@@ -188,11 +212,14 @@ void examine_machine(void)
 	machine.instructions_per_ms = 20ULL * MILLION * MILLION / ns;
 
 	user_cycles.exclude_kernel = 1;
-	if (count_of(user_cycles, MILLION, NULL))
+	in_user_mode = count_of(user_cycles, 20 * MILLION, NULL);
+	if (in_user_mode)
 		machine.has |= MODE_FILTERS;
+	machine.user_share = in_user_mode ? (double)in_user_mode / cycles : 1;
 	if (count_of(generic_event(INSTRUCTIONS), MILLION, NULL))
 		machine.has |= COUNTS_INSTRUCTIONS;
-	if (!exact || !strcmp(exact, "1"))
+	/* An emulator that runs in the host's time cannot count instructions. */
+	if (machine.has & COUNTS_INSTRUCTIONS || clock_counts_instructions())
 		machine.has |= STEADY_TIME;
 	if (clock_is_fine())
 		machine.has |= FINE_CLOCK;

@@ -2,9 +2,13 @@
 /*
  * Tests of a CPU PMU driver through perf_event_open(), with KTAP output.
  *
- * usage: pmu-test [CASE...] [-CASE...]	run all cases, these only, or all but these
+ * usage: pmu-test [--noisy] [CASE...] [-CASE...]
+ *
+ * Runs all cases, these only, or all but these. The tolerances are those of an
+ * emulator that counts instructions, unless --noisy asks for those of hardware.
  */
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +22,11 @@
 #define REASON_SIZE	200
 #define TIME_LIMIT_S	120
 
+/* With --noisy, a range grows at each end by its own width, and by this much of the end. */
+#define NOISE		0.03
+
 static char *skip_reason;
+static bool noisy;
 
 void skip(const char *reason)
 {
@@ -29,6 +37,14 @@ void skip(const char *reason)
 void expect_between(double value, double low, double high, const char *what,
 		    const char *file, int line)
 {
+	/* A range of one value is a fact, not a measurement. */
+	if (noisy && low < high) {
+		double width = high < NO_LIMIT ? high - low : 0;
+
+		low -= width + NOISE * fabs(low);
+		high += width + NOISE * fabs(high);
+	}
+
 	if (value >= low && value <= high)
 		return;
 	printf("# %s:%d: %s is %.12g, not from %.12g to %.12g\n", file, line, what, value,
@@ -44,6 +60,8 @@ static void skip_if_lacking(unsigned int lacking)
 		skip("there is one CPU");
 	if (lacking & STEADY_TIME)
 		skip("emulated time is steady only with --exact");
+	if (lacking & NOISELESS)
+		skip("only an emulator repeats a count exactly");
 	if (lacking & COUNTS_INSTRUCTIONS)
 		skip("the PMU does not count instructions");
 	if (lacking & MODE_FILTERS)
@@ -113,6 +131,8 @@ int main(int argc __attribute__((unused)), char **argv)
 	const struct test *test;
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
+	noisy = argv[1] && !strcmp(argv[1], "--noisy");
+	argv += noisy;
 	check_names(argv + 1);
 	skip_reason = mmap(NULL, REASON_SIZE, PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -122,6 +142,8 @@ int main(int argc __attribute__((unused)), char **argv)
 		planned += is_chosen(test, argv + 1);
 	printf("KTAP version 1\n1..%d\n", planned);
 	examine_machine();
+	if (!noisy)
+		machine.has |= NOISELESS;
 
 	for (test = __start_tests; test < __stop_tests; test++) {
 		bool ok;

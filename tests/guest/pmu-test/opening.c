@@ -54,10 +54,10 @@ TEST(an_unknown_generic_event_is_refused, PMUKIT)
 	uint64_t itlb_prefetches = PERF_COUNT_HW_CACHE_ITLB | PERF_COUNT_HW_CACHE_OP_PREFETCH << 8;
 
 	EXPECT_EQ(error_of(generic_event(PERF_COUNT_HW_REF_CPU_CYCLES), NO_GROUP), ENOENT);
-	EXPECT_EQ(error_of(generic_event(PERF_COUNT_HW_MAX), NO_GROUP), ENOENT);
-	EXPECT_EQ(error_of(generic_event(1 << 24), NO_GROUP), ENOENT);
+	EXPECT_EQ(error_of(generic_event(PERF_COUNT_HW_MAX), NO_GROUP), EINVAL);
+	EXPECT_EQ(error_of(generic_event(1 << 24), NO_GROUP), EINVAL);
 	EXPECT_EQ(error_of(typed_event(PERF_TYPE_HW_CACHE, itlb_prefetches), NO_GROUP), ENOENT);
-	EXPECT_EQ(error_of(typed_event(PERF_TYPE_HW_CACHE, 0xff), NO_GROUP), ENOENT);
+	EXPECT_EQ(error_of(typed_event(PERF_TYPE_HW_CACHE, 0xff), NO_GROUP), EINVAL);
 }
 
 /* Cutting it down to size would count some other event. */
@@ -151,6 +151,32 @@ TEST(an_absent_common_event_is_refused, PMUKIT)
 		else
 			EXPECT_EQ(error, listed >> code & 1 ? 0 : ENOENT);
 	}
+}
+
+/* perf stat gives up altogether if the leader of a group is refused. */
+TEST(an_absent_leader_opens_and_never_reads_as_zero, PMUKIT)
+{
+	struct perf_event_attr absent = typed_event(PERF_TYPE_RAW, 0);
+	struct perf_event_attr cycles = generic_event(CYCLES);
+	uint64_t values[8];
+	int leader, beside;
+
+	while (absent.config < 64 && error_of(absent, NO_GROUP) != ENOENT)
+		absent.config++;
+	if (!strstr(machine.pmu, "armv") || absent.config == 64)
+		skip("the core does not list its events");
+
+	absent.read_format |= PERF_FORMAT_GROUP;
+	leader = event_open(&absent, SELF, ANY, NO_GROUP);
+	EXPECT_EQ(error_of(cycles, leader), EINVAL);
+
+	beside = event_open(&cycles, SELF, ANY, NO_GROUP);
+	event_enable(leader);
+	event_enable(beside);
+	spin_ms(20);
+	event_disable(beside);
+	EXPECT_EQ(read(leader, values, sizeof(values)), 0);
+	EXPECT_EQ(event_read(beside).running, event_read(beside).enabled);
 }
 
 TEST(an_impossible_threshold_is_refused, PMUKIT)

@@ -7,9 +7,11 @@
 
 #include "event.h"
 #include "profile.h"
+#include "ring.h"
 #include "spin.h"
 
 #define MILLION		1000000UL
+#define NO_LIMIT	1e30
 
 /* What a case needs; without it, the case is skipped. */
 enum need {
@@ -22,6 +24,8 @@ enum need {
 	PMUKIT = 1 << 4,
 	/* perf's own clock moves between ticks. */
 	FINE_CLOCK = 1 << 5,
+	/* Not --noisy. */
+	NOISELESS = 1 << 6,
 	EXACT = STEADY_TIME | COUNTS_INSTRUCTIONS,
 };
 
@@ -49,7 +53,7 @@ void expect_between(double value, double low, double high, const char *what,
 #define EXPECT_BETWEEN(value, low, high) \
 	expect_between(value, low, high, #value, __FILE__, __LINE__)
 #define EXPECT(condition)		EXPECT_BETWEEN(!!(condition), 1, 1)
-#define EXPECT_AT_LEAST(value, low)	EXPECT_BETWEEN(value, low, 1e30)
+#define EXPECT_AT_LEAST(value, low)	EXPECT_BETWEEN(value, low, NO_LIMIT)
 #define EXPECT_NEAR(value, ideal, percent) ({					\
 	double ideal_ = (ideal), slack_ = ideal_ * (percent) / 100;		\
 	EXPECT_BETWEEN(value, ideal_ - slack_, ideal_ + slack_);		\
@@ -68,6 +72,7 @@ struct machine {
 	char pmu[128];		/* CPU 0's directory in sysfs */
 	uint64_t cycles_per_ms;
 	unsigned long instructions_per_ms;
+	double user_share;	/* of a loop's cycles; the rest go to the kernel's tick */
 };
 
 extern struct machine machine;
@@ -85,28 +90,7 @@ pid_t start_child(void (*run)(long argument), long argument);
 void await_child(pid_t child);
 /* On pmukit's lines, by all CPUs. */
 unsigned long interrupts_taken(void);
-
-/* ring.c */
-struct sampler {
-	int fd;
-	struct perf_event_attr attr;
-	struct perf_event_mmap_page *page;
-};
-
-struct tally {
-	uint64_t samples, weight;
-	uint64_t user, kernel;
-	/* By weight. */
-	uint64_t in_75, in_25;
-	/* Samples whose call chain starts at their address, and that reach run_profile(). */
-	uint64_t chained, called;
-	uint64_t throttled, lost;
-};
-
 /* Cycles, sampled about every @us microseconds, with no periods recorded. */
 struct perf_event_attr sampled_cycles(unsigned int us);
-struct sampler sampler_open(const struct perf_event_attr *attr, pid_t pid, int cpu);
-/* Add up, and consume, what is in the ring. */
-struct tally sampler_drain(struct sampler *sampler);
 
 #endif

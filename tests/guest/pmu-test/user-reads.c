@@ -26,9 +26,7 @@ static void restore_access(void)
 
 static void need_sysctl(void)
 {
-	const char *board = getenv("LAB_BOARD");
-
-	if (board && strstr(board, "kvm-guest"))
+	if (getenv("NESTED_IN_QEMU"))
 		skip("QEMU does not trap a nested guest's user-mode reads to its KVM");
 	if (!read_text(access_before, sizeof(access_before), USER_ACCESS))
 		skip("user mode cannot be allowed to read counters here");
@@ -191,13 +189,15 @@ static void use_every_counter(long instructions)
 TEST(other_tasks_counts_are_wiped, STEADY_TIME)
 {
 	uint64_t seen[2][6];
+	struct own own;
 
 	allow_access();
-	open_own(generic_event(CYCLES));
+	own = open_own(generic_event(CYCLES));
 	for (int round = 0; round < 2; round++) {
 		await_child(start_child(use_every_counter, (1 + round) * 5 * MILLION));
-		for (int n = 0; n < 6; n++)
-			seen[round][n] = read_counter(n);
+		/* On a core with threads, the task's own event is on one of these. */
+		for (unsigned int n = 0; n < 6; n++)
+			seen[round][n] = n + 1 == own.page->index ? 0 : read_counter(n);
 	}
 	for (int n = 0; n < 6; n++)
 		EXPECT_EQ(seen[1][n] - seen[0][n], 0);

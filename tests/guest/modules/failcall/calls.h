@@ -24,6 +24,9 @@ RELEASE(free_cpumask_var, NEVER, MEMORY);
 FALLIBLE(__cpuhp_setup_state, BY_ERRNO, HOTPLUG_STATE);
 RELEASE(__cpuhp_remove_state, NEVER, HOTPLUG_STATE);
 
+FALLIBLE(__cpuhp_state_add_instance, BY_ERRNO, HOTPLUG_STATE);
+RELEASE(__cpuhp_state_remove_instance, BY_ERRNO, HOTPLUG_STATE);
+
 FALLIBLE(cpu_pm_register_notifier, BY_ERRNO, NOTIFIER);
 RELEASE(cpu_pm_unregister_notifier, BY_ERRNO, NOTIFIER);
 
@@ -51,11 +54,9 @@ RELEASE(irq_dispose_mapping, NEVER, MAPPING);
 FALLIBLE(acpi_get_table, BY_ACPI_STATUS, TABLE);
 RELEASE(acpi_put_table, NEVER, TABLE);
 
-FALLIBLE(kern_path, BY_ERRNO, PATH);
-RELEASE(path_put, NEVER, PATH);
-
 /* The mapping of a line that the device tree names is there to stay. */
 FALLIBLE(irq_create_of_mapping, BY_ZERO, NOTHING);
+FALLIBLE(irq_force_affinity, BY_ERRNO, NOTHING);
 FALLIBLE(irq_get_irqchip_state, BY_ERRNO, NOTHING);
 FALLIBLE(irq_set_affinity, BY_ERRNO, NOTHING);
 FALLIBLE(irq_set_affinity_hint, BY_ERRNO, NOTHING);

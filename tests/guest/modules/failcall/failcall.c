@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * For tests: the kernel refuses a call that a module makes as it loads.
+ * For tests: the kernel refuses a call that a module makes as it loads or unloads.
  *
  * For each function in calls.h this exports failcall_FUNCTION, to which a
  * module's imports can be renamed. Write N to the parameter "nth", and in each
- * load from then on the Nth such call fails; with "lasting", so do all after it.
+ * load from then on, with its rmmod, the Nth such call fails; with "lasting", so do
+ * all after it.
  * "error" is the errno, for the functions that return one.
  * "held" lists what has been taken through these functions and not given back.
  */
@@ -18,7 +19,7 @@ enum failure { NEVER, BY_NULL, BY_ZERO, BY_ERRNO, BY_ERR_PTR, BY_ACPI_STATUS };
 
 enum holding {
 	NOTHING, MEMORY, HOTPLUG_STATE, NOTIFIER, EVENT, PMU, SYSCTL, PROBE, HANDLER, MAPPING,
-	TABLE, PATH, HOLDINGS
+	TABLE, HOLDINGS
 };
 
 /*
@@ -90,7 +91,7 @@ static bool is_due(void)
 {
 	unsigned int n;
 
-	if (!nth || !READ_ONCE(loading))
+	if (!nth || (!READ_ONCE(loading) && strcmp(current->comm, "rmmod")))
 		return false;
 	n = atomic_inc_return(&calls);
 	return n == nth || (lasting && n > nth);
@@ -160,7 +161,8 @@ module_param_cb(held, &held_ops, NULL, 0400);
 /* Count from the start of each load, because busybox's insmod tries a failed one again. */
 static int on_module(struct notifier_block *block, unsigned long state, void *module)
 {
-	atomic_set(&calls, 0);
+	if (state == MODULE_STATE_COMING)
+		atomic_set(&calls, 0);
 	WRITE_ONCE(loading, state == MODULE_STATE_COMING);
 	return NOTIFY_OK;
 }

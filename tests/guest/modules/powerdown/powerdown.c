@@ -24,6 +24,7 @@ static void scramble(void)
 	POKE("pmcr_el0", "c9, c12, 0", 0UL);
 	POKE("pmcntenset_el0", "c9, c12, 1", 0x55555555UL);
 	POKE("pmintenclr_el1", "c9, c14, 2", 0xffffffffUL);
+	POKE("pmuserenr_el0", "c9, c14, 0", 0UL);
 	POKE("pmccntr_el0", "c9, c13, 0", 0x12345678UL);
 	/* No core that the lab has is short of six. */
 	for (counter = 0; counter < 6; counter++) {

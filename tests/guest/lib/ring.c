@@ -1,39 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sampling events, and the reading of their ring buffers. */
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "test.h"
+#include "profile.h"
+#include "ring.h"
 
-/* What an unprivileged user may lock by default. */
-#define RING_BYTES	(512 * 1024)
-#define RING_WORDS	(RING_BYTES / sizeof(uint64_t))
-
-struct perf_event_attr sampled_cycles(unsigned int us)
+struct sampler sampler_map(int fd, const struct perf_event_attr *attr, size_t bytes)
 {
-	struct perf_event_attr attr = generic_event(CYCLES);
+	struct sampler sampler = { .fd = fd, .attr = *attr };
 
-	attr.sample_period = machine.cycles_per_ms * us / 1000;
-	attr.sample_type = PERF_SAMPLE_IP;
-	return attr;
+	sampler.page = mmap(NULL, getpagesize() + bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	MUST(sampler.page == MAP_FAILED ? -1 : 0);
+	return sampler;
 }
 
 struct sampler sampler_open(const struct perf_event_attr *attr, pid_t pid, int cpu)
 {
-	struct sampler sampler = { .fd = event_open(attr, pid, cpu, NO_GROUP), .attr = *attr };
+	return sampler_map(event_open(attr, pid, cpu, NO_GROUP), attr, 512 * 1024);
+}
 
-	sampler.page = mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE,
-			    MAP_SHARED, sampler.fd, 0);
-	MUST(sampler.page == MAP_FAILED ? -1 : 0);
-	return sampler;
+void sampler_close(struct sampler *sampler)
+{
+	munmap(sampler->page, getpagesize() + sampler->page->data_size);
+	close(sampler->fd);
 }
 
 static uint64_t word_at(const struct sampler *sampler, uint64_t index)
 {
 	const uint64_t *ring = (void *)((char *)sampler->page + getpagesize());
 
-	return ring[index % RING_WORDS];
+	return ring[index % (sampler->page->data_size / sizeof(*ring))];
 }
 
 static void tally_chain(const struct sampler *sampler, uint64_t at, uint64_t address,
