@@ -99,8 +99,9 @@ MALTA_24K = Board(
     module="pmukit-mips32", intree_initcalls="init_hw_perf_events",
     emulator=qemu.patched, target="mips64el", machine="malta", cpu="24Kf,pmu=on",
     cpus=1, max_cpus=1, memory=256, console="ttyS0", tables="none",
-    # The kernel times its CPU against the RTC for a second or two: fewer, slower instructions.
-    qemu_args=("-rtc", "clock=vm", "-vga", "none"), icount_shift=3, always_exact=True,
+    # The kernel times its CPU against the RTC for a second or two.
+    qemu_args=("-rtc", "clock=vm", "-global", "mc146818rtc.x-skip-waits=on", "-vga", "none"),
+    icount_shift=3, always_exact=True,
     damage={"no-irq": "pmu-irq=0", "wrong-irq": "pmu-irq=7,pmu-ippci=4"})
 
 

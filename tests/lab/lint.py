@@ -73,20 +73,23 @@ def negations(files: list[str]) -> None:
         raise LabError("\n".join(found))
 
 
+def _once(check: Callable[[], object], *inputs: str | bytes) -> None:
+    """Run a slow check, unless it has passed on these very inputs."""
+    stamp = cache.root() / "linted" / cache.digest(*inputs)
+    if not stamp.exists():
+        check()
+        cache.update(stamp, b"")
+
+
 def checkpatch(files: list[str]) -> None:
     script = str(kernels.checkpatch())
-    passed = cache.root() / "checkpatch"
-    passed.mkdir(exist_ok=True)
 
     def complaints(name: str) -> str:
         ignored = ["SPDX_LICENSE_TAG", *(() if name.startswith(KERNEL_CODE) else KERNEL_ONLY_RULES)]
         argv = ["perl", script, "--no-tree", "--terse", "--no-summary",
                 "--show-types", "--ignore", ",".join(ignored), "--file", name]
-        stamp = passed / cache.digest(*argv, (ROOT / name).read_bytes())
         try:
-            if not stamp.exists():
-                call(*argv, cwd=ROOT)
-                stamp.touch()
+            _once(partial(call, *argv, cwd=ROOT), *argv, (ROOT / name).read_bytes())
             return ""
         except LabError as error:
             return str(error).partition("\n")[2] + "\n"
@@ -128,7 +131,10 @@ def sparse(flavour: str, version: str) -> None:
             raise
     else:
         raise LabError("a planted defect got through, so sparse did not run")
-    _run_sparse(kernel, build.sources(False, *build.MODULE_SOURCES))
+    files = build.sources(False, *build.MODULE_SOURCES)
+    checker = build.sources(False, "tests/lab/lint.py", "tests/lab/layers.py")
+    _once(partial(_run_sparse, kernel, files), *kernel.make(), call("sparse", "--version"),
+          *checker.values(), *files, *files.values())
 
 
 def _checks(quick: bool) -> Iterator[tuple[str, Callable[[], object]]]:

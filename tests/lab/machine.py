@@ -15,7 +15,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import cache, firmware, initrd, kdir, kernels, kvm, payload, qemu, uboot, userland, xen
+from . import (cache, firmware, initrd, kdir, kernels, kvm, payload, qemu, uboot, userland, xen,
+               zimage)
 from .arches import ARM64
 from .console import Reader, Result
 from .devicetree import Tree
@@ -110,6 +111,13 @@ def _aarch32_image(kernel: Kernel, directory: Path) -> Path:
     return image
 
 
+def _direct_image(setup: Setup, kernel: Kernel, directory: Path) -> Path:
+    """What QEMU boots when there is no boot loader."""
+    if setup.board.aarch32:
+        return _aarch32_image(kernel, directory)
+    return zimage.unpacked(kernel.image) if kernel.name.endswith("-armmp") else kernel.image
+
+
 def _kernel_args(setup: Setup) -> str:
     board = setup.board
     args = [f"console={board.console}", "nokaslr", "printk.time=1", "cryptomgr.notests",
@@ -141,15 +149,14 @@ def prepare(setup: Setup, directory: Path, mark: str) -> list[str]:
         argv += ["-bios", str(qemu.uefi())]
     kernel = setup.own_kernel or kernels.get(board.flavour, setup.kernel)
     _write_initrd(setup, kernel, mark, directory / "initrd")
-    image = _aarch32_image(kernel, directory) if board.aarch32 else kernel.image
     if board.uboot:
-        argv += _through_uboot(setup, image, directory)
+        argv += _through_uboot(setup, kernel.image, directory)
     elif board.under_xen:
-        argv += xen.arguments(board.arch, Tree(directory / "board.dtb"), image,
+        argv += xen.arguments(board.arch, Tree(directory / "board.dtb"), kernel.image,
                               directory / "initrd", _kernel_args(setup))
     else:
-        argv += ["-kernel", str(image), "-initrd", str(directory / "initrd"),
-                 "-append", _kernel_args(setup)]
+        argv += ["-kernel", str(_direct_image(setup, kernel, directory)),
+                 "-initrd", str(directory / "initrd"), "-append", _kernel_args(setup)]
     if board.host:
         return prepare(kvm.host_of(setup, argv, directory), directory / "host", "host")
     if setup.exact:
