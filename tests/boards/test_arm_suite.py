@@ -19,18 +19,19 @@ SETUPS = {
     "timer": {"params": ["route=timer"]},
     "intree": {"driver": "intree"},
 }
-QUICK = {
-    *((board, "6.12", "stock") for board in BOARDS),
-    ("virt-a53", "6.1", "no-pmu"),
-    ("virt-a53", "6.12", "timer"),
-    ("virt-a53", "6.12", "intree"),
-    ("vexpress-a9", "6.1", "timer"),
-}
-MATRIX = [case if case in QUICK else full(*case)
-          for case in itertools.product(BOARDS, KERNELS, SETUPS)]
 
 
-@pytest.mark.parametrize("board, kernel, setup", MATRIX)
+def matrix(*quick):
+    """Every board, kernel and set-up. make check has virt-a53's main three, and `quick`."""
+    quick += tuple(("virt-a53", "6.12", setup) for setup in ("stock", "timer", "intree"))
+    return pytest.mark.parametrize("board, kernel, setup", [
+        case if case in quick else full(*case)
+        for case in itertools.product(BOARDS, KERNELS, SETUPS)])
+
+
+@matrix(("virt-a53", "6.1", "no-pmu"), ("virt-n2-acpi", "6.12", "stock"),
+        ("virt-a15", "6.12", "stock"), ("virt-a53-32", "6.12", "stock"),
+        ("sabrelite", "6.12", "stock"))
 def test_known_loops(ktap, board, kernel, setup):
     cases = ktap(lab.run(board, suite(), kernel=kernel, exact=True, **SETUPS[setup]))
     for needed in ("a_loop_is_counted", "no_wrap_is_lost", "the_profile_is_75_to_25",
@@ -38,7 +39,8 @@ def test_known_loops(ktap, board, kernel, setup):
         assert cases[needed] == "passed"
 
 
-@pytest.mark.parametrize("board, kernel, setup", MATRIX)
+@matrix(("vexpress-a15", "6.12", "stock"), ("vexpress-a9", "6.1", "timer"),
+        ("sabrelite", "6.12", "stock"))
 def test_several_cpus(ktap, board, kernel, setup):
     if (board, setup) == ("sabrelite", "intree"):
         pytest.skip("the in-tree driver counts on CPU 0 alone here")

@@ -109,6 +109,13 @@ def test_the_guest_tests_pass_on_mixed_cores_with_no_variable_of_the_labs(ktap):
     assert ktap(result)["a_generic_event_counts_on_every_type"] == "passed"
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("board", ["virt-a53-harsh", "virt-a15-harsh", "malta-34k"])
+def test_the_guest_tests_pass_with_the_tolerances_of_hardware(ktap, board):
+    cases = ktap(lab.run(board, suite("--noisy"), exact=True, timeout=900))
+    assert (cases["a_loop_is_counted"], cases["a_count_is_exact"]) == ("passed", "skipped")
+
+
 def test_the_report_gives_nothing_away(tmp_path):
     """With pmu-test as make builds it, on two types of core, and with no variable of the lab's."""
     subprocess.run(["make", "-s", "-C", lab.ROOT, "pmu-test", f"OUT={tmp_path}",

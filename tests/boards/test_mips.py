@@ -31,7 +31,7 @@ def route(result):
 @pytest.mark.parametrize("board, kernel, name, counters, expected", [
     ("malta-24k", "6.1", "24K", 2, "irq ip:7 firmware"),
     ("malta-34k", "6.1", "34K", 2, "irq ip:7 firmware"),
-    ("malta-74k", "6.1", "74K", 4, "irq ip:6 firmware"),
+    pytest.param("malta-74k", "6.1", "74K", 4, "irq ip:6 firmware", marks=full),
     ("fuloong2e", "6.12", "Loongson2", 2, "timer none none"),
     ("fuloong2e", "6.12-patched", "Loongson2", 2, "irq ip:6 firmware"),
 ])

@@ -72,8 +72,8 @@ ONE_CPU = "interrupt-affinity = <&{/cpus/cpu@0}>;"
 
 @pytest.mark.parametrize("board, code, verdict, options", [
     case("virt-n2", "no-pmu-node", "no-counting", "no-pmu"),
-    case("virt-a15", "no-interrupts", "no-sampling", "no-irq"),
-    case("vexpress-a15", "shared-single-spi", "partial", pmu("interrupts = <0 68 4>;")),
+    case("virt-a15", "no-interrupts", "no-sampling", "no-irq", full),
+    case("vexpress-a15", "shared-single-spi", "partial", pmu("interrupts = <0 68 4>;"), full),
     case("vexpress-a9", "wrong-interrupt", "suspect", "wrong-irq"),
     case("vexpress-a9", "no-pmu-node", "no-counting", "no-pmu", full),
     case("vexpress-a15", "no-pmu-node", "no-counting", "no-pmu", full),

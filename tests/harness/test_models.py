@@ -6,6 +6,7 @@ import re
 import pytest
 
 import lab
+from boards.support import full
 
 # For each CPU, a line of what perf counted there and a line of what it sampled.
 EACH_CPU = """
@@ -26,7 +27,8 @@ def survey(board, **options):
 
 
 @pytest.mark.parametrize("board", [
-    "vexpress-a9", "vexpress-a15", "virt-a15", "virt-a53-32", "malta-24k", "malta-34k", "malta-74k",
+    "vexpress-a9", "malta-74k",
+    *map(full, ("vexpress-a15", "virt-a15", "virt-a53-32", "malta-24k", "malta-34k")),
 ])
 def test_every_cpu_counts_and_samples(board):
     every = [True] * lab.BOARDS[board].cpus
@@ -40,8 +42,8 @@ def test_a_shared_line_serves_only_the_first_cpu():
 
 
 @pytest.mark.parametrize("board, firmware", [
-    ("virt-a53", "no-irq"), ("virt-a53", "wrong-irq"), ("virt-n2-acpi", "wrong-irq"),
-    ("vexpress-a9", "wrong-irq"), ("malta-24k", "no-irq"),
+    ("virt-a53", "no-irq"), ("virt-a53", "wrong-irq"), full("virt-n2-acpi", "wrong-irq"),
+    full("vexpress-a9", "wrong-irq"), ("malta-24k", "no-irq"),
 ])
 def test_a_damaged_interrupt_gives_counts_and_no_samples(board, firmware):
     assert survey(board, firmware=firmware, cpus=1) == ([True], [False])
