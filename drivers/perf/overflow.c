@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Handling the end of a period, whether the interrupt, the timer or a stop finds it. */
 
-#include <linux/irq_work.h>
-
 #include "counter.h"
 
 /* Charge the time since @start to the rate limit. Return: the time now. */
@@ -63,13 +61,6 @@ static __always_inline void handle(struct pmukit_cpu *cpu, unsigned long counter
 	pmukit_unnest(cpu);
 }
 
-/* With no interrupt for them, perf's wake-ups and signals would wait for the tick, and merge. */
-static __always_inline void run_irq_work(void)
-{
-	if (!pmukit_hw_has_self_ipi())
-		irq_work_run();
-}
-
 static irqreturn_t handle_interrupt(struct pmukit_cpu *cpu, unsigned long counters,
 				    unsigned long flags)
 {
@@ -80,7 +71,7 @@ static irqreturn_t handle_interrupt(struct pmukit_cpu *cpu, unsigned long counte
 	handle(cpu, counters, flags, PMUKIT_BY_INTERRUPT);
 	if (timed)
 		charge(cpu, start);
-	run_irq_work();
+	pmukit_run_irq_work();
 	return IRQ_HANDLED;
 }
 
@@ -135,7 +126,7 @@ u64 pmukit_overflow_by_timer(struct pmukit_cpu *cpu)
 
 	handle(cpu, cpu->started, 0, PMUKIT_BY_TIMER);
 	end = charge(cpu, start);
-	run_irq_work();
+	pmukit_run_irq_work();
 	return end;
 }
 
@@ -171,5 +162,10 @@ bool pmukit_overflow_flush(struct pmukit_cpu *cpu, struct pmukit_event *ev)
 	stop = pmukit_sample_flush(ev, pmukit_overflow_is_limited(cpu));
 	pmukit_unnest(cpu);
 	charge(cpu, start);
+
+	/* irq_work cannot run under the scheduler's lock, so the timer sends the signal. */
+	if (!pmukit_hw_has_self_ipi() && pmukit_sends_signals(ev) &&
+	    cpu->timer.mode != PMUKIT_MODE_OFF)
+		pmukit_timer_fire_by(&cpu->timer, max(pmukit_timer_clock(), cpu->timer.not_before));
 	return stop;
 }

@@ -3,6 +3,7 @@
 #ifndef PMUKIT_H
 #define PMUKIT_H
 
+#include <linux/irq_work.h>
 #include <linux/mutex.h>
 #include <linux/rculist.h>
 #include <linux/sched/clock.h>
@@ -95,6 +96,13 @@ static inline bool pmukit_sends_signals(const struct pmukit_event *ev)
 	const struct perf_event *opened = ev->event->parent ?: ev->event;
 
 	return READ_ONCE(opened->fasync) || compat_perf_has_sigtrap(opened);
+}
+
+/* With no interrupt for them, perf's wake-ups and signals would wait for the tick, and merge. */
+static __always_inline void pmukit_run_irq_work(void)
+{
+	if (!pmukit_hw_has_self_ipi())
+		irq_work_run();
 }
 
 /* Count @ev with @config from now on, which is for CPUs of @pmu. It is on no counter. */

@@ -77,6 +77,7 @@ static void check_line(struct pmukit_cpu *cpu)
 	pmukit_update_all(cpu);
 	pmukit_program_all(cpu);
 	pmukit_resume(cpu);
+	pmukit_run_irq_work();
 }
 
 static enum hrtimer_restart pmukit_poll(struct hrtimer *hrtimer)

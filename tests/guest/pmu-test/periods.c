@@ -40,9 +40,8 @@ static struct perf_event_attr own_cycles(unsigned int us)
 	return attr;
 }
 
-static struct sampler signalling_sampler(void)
+static struct sampler signalling_sampler(struct perf_event_attr attr)
 {
-	struct perf_event_attr attr = own_cycles(SHORTEST_US);
 	struct sampler sampler = sampler_open(&attr, SELF, ANY);
 
 	signal(SIGRTMIN, count_signal);
@@ -68,7 +67,7 @@ static void expect_a_signal_per_period(struct sampler *sampler)
 
 TEST(each_period_has_its_signal, STEADY_TIME | PMUKIT)
 {
-	struct sampler sampler = signalling_sampler();
+	struct sampler sampler = signalling_sampler(own_cycles(SHORTEST_US));
 
 	event_enable(sampler.fd);
 	expect_a_signal_per_period(&sampler);
@@ -76,11 +75,34 @@ TEST(each_period_has_its_signal, STEADY_TIME | PMUKIT)
 
 TEST(each_period_is_a_step_of_refresh, STEADY_TIME | PMUKIT)
 {
-	struct sampler sampler = signalling_sampler();
+	struct sampler sampler = signalling_sampler(own_cycles(SHORTEST_US));
 
 	refreshed = sampler.fd;
 	MUST(ioctl(sampler.fd, PERF_EVENT_IOC_REFRESH, 1));
 	expect_a_signal_per_period(&sampler);
+}
+
+/* Many of these periods end inside a task switch. Until its signal comes, the event is off. */
+TEST(a_switch_does_not_hold_up_a_signal, STEADY_TIME | PMUKIT)
+{
+	struct perf_event_attr attr = sampled_cycles(5 * SHORTEST_US);
+	int plain = event_open(&attr, SELF, ANY, NO_GROUP), naps;
+	struct sampler sampler;
+
+	event_enable(plain);
+	for (naps = 0; event_read(plain).count < 50 * attr.sample_period; naps++)
+		usleep(1);
+	close(plain);
+
+	attr.wakeup_events = 1;
+	sampler = signalling_sampler(attr);
+	refreshed = sampler.fd;
+	MUST(ioctl(sampler.fd, PERF_EVENT_IOC_REFRESH, 1));
+	while (naps--) {
+		event_read(sampler.fd);
+		usleep(1);
+	}
+	EXPECT_AT_LEAST(signals, 45);
 }
 
 TEST(each_period_has_its_sigtrap, STEADY_TIME | PMUKIT)
@@ -103,7 +125,7 @@ TEST(each_period_has_its_sigtrap, STEADY_TIME | PMUKIT)
 
 TEST(refresh_stops_on_time, STEADY_TIME | MODE_FILTERS | PMUKIT)
 {
-	struct sampler sampler = signalling_sampler();
+	struct sampler sampler = signalling_sampler(own_cycles(SHORTEST_US));
 
 	MUST(ioctl(sampler.fd, PERF_EVENT_IOC_REFRESH, 3));
 	spin_us(50 * SHORTEST_US);
