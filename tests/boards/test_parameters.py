@@ -10,8 +10,8 @@ from lab import build, kernels
 from .support import CAPS, caps, failed_load, log
 
 NONSENSE = ("junk", "%s%n", "", "-1", str(2**32 + 1), str(2**65 + 1), "x" * 500)
-# Enough to fill a line of the kernel's log, and more than a page.
-OVER_LONG = ("x" * 1000, "y" * 5000)
+# Enough to fill a line of the kernel's log, and more than a page. A "y" would mean yes.
+OVER_LONG = ("x" * 1000, "z" * 5000)
 
 
 def refusals(board, params):
@@ -66,7 +66,7 @@ def test_every_parameter_refuses_nonsense(board, near_misses):
         params.remove("irq=")
     for param, advice in refusals(board, params + near_misses).items():
         is_switch = param.partition("=")[0] in switches
-        expected = "invalid" if is_switch else ("choose from ", "use ", "too long")
+        expected = "invalid" if is_switch else ("choose from ", "choose 0 or 1", "use ", "too long")
         assert advice.startswith(expected), param[:60]
 
 
