@@ -111,8 +111,8 @@ static inline void compat_pin_module_for_task(const struct perf_event *event)
 {
 	static atomic_t pinned;
 
-	if (!compat_task_keeps_pmu() || !(event->attach_state & PERF_ATTACH_TASK) ||
-	    atomic_xchg(&pinned, 1))
+	if (!(compat_task_keeps_pmu() || compat_kvm_is_peeking(event)) ||
+	    !(event->attach_state & PERF_ATTACH_TASK) || atomic_xchg(&pinned, 1))
 		return;
 	__module_get(THIS_MODULE);
 	pr_info("this kernel keeps pointing at a PMU once a task has used it, so the module now stays loaded until reboot\n");

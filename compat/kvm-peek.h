@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * From 5.10 until 5.19, KVM learns the PMU's version by opening an event, and taking that
- * event's PMU for a struct arm_pmu. So ours are followed by as much of one.
+ * From 5.10 until 6.4, KVM learns the PMU's version by opening an event, and taking that
+ * event's PMU for a struct arm_pmu. So ours are followed by as much of one. No header
+ * shows when that ended, so this goes on until cntr_mask came, in 6.12.
  */
 #ifndef PMUKIT_COMPAT_KVM_PEEK_H
 #define PMUKIT_COMPAT_KVM_PEEK_H
 
 #if defined(CONFIG_ARM64) && defined(CONFIG_KVM) && defined(CONFIG_HW_PERF_EVENTS) && \
-	defined(HAVE_LAYOUT_ARM_PMU_VERSION) && !defined(HAVE_VCPU_PMU_EVENTS)
+	defined(HAVE_LAYOUT_ARM_PMU_VERSION) && !defined(HAVE_ARM_PMU_CNTR_MASK)
 
 #include <linux/perf/arm_pmu.h>
 
@@ -20,6 +21,9 @@ static inline void compat_kvm_copy_pmu_version(struct pmu *to, struct pmu *from)
 	to_arm_pmu(to)->pmuver = to_arm_pmu(from)->pmuver;
 }
 
+/* The VM keeps a pointer to that event's PMU. No user's event can have such a period. */
+#define compat_kvm_is_peeking(event)	((event)->attr.sample_period == U64_MAX)
+
 #else
 
 struct compat_kvm_peek {
@@ -28,6 +32,8 @@ struct compat_kvm_peek {
 static inline void compat_kvm_copy_pmu_version(struct pmu *to, struct pmu *from)
 {
 }
+
+#define compat_kvm_is_peeking(event)	false
 
 #endif
 
