@@ -25,8 +25,7 @@ static inline void compat_perf_overflow_prepare(struct perf_event *event)
 {
 }
 
-/* Take a sample of hw.last_period at get_irq_regs(). Return: whether to stop the event. */
-static __always_inline bool compat_perf_event_overflow(struct perf_event *event)
+static __always_inline bool call_perf_event_overflow(struct perf_event *event)
 {
 	struct perf_sample_data data;
 
@@ -81,11 +80,26 @@ static inline void compat_perf_overflow_prepare(struct perf_event *event)
 	event->hw.hrtimer.node.expires = ns_to_ktime(KTIME_MAX);
 }
 
-static __always_inline bool compat_perf_event_overflow(struct perf_event *event)
+static __always_inline bool call_perf_event_overflow(struct perf_event *event)
 {
 	return clock_callback(&event->hw.hrtimer) == HRTIMER_NORESTART;
 }
 
 #endif
+
+/* In hw.interrupts, while perf has an event throttled. */
+#define PERF_THROTTLED	U64_MAX
+
+/*
+ * Take a sample of hw.last_period at get_irq_regs(). Return: whether to stop the event.
+ *
+ * Before 6.1 perf asks for a stop at every SIGTRAP, and starts the event again only at
+ * its next task switch, so the count would fall short with nothing to show it.
+ */
+static __always_inline bool compat_perf_event_overflow(struct perf_event *event)
+{
+	return call_perf_event_overflow(event) &&
+	       (!compat_perf_has_sigtrap(event) || event->hw.interrupts == PERF_THROTTLED);
+}
 
 #endif
