@@ -32,13 +32,6 @@ static void need_sysctl(void)
 		skip("user mode cannot be allowed to read counters here");
 }
 
-static void allow_access(void)
-{
-	need_sysctl();
-	atexit(restore_access);
-	write_text("1", USER_ACCESS);
-}
-
 static struct own open_own(struct perf_event_attr attr)
 {
 	struct own own;
@@ -49,6 +42,22 @@ static struct own open_own(struct perf_event_attr attr)
 	own.page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, own.fd, 0);
 	MUST(own.page == MAP_FAILED ? -1 : 0);
 	return own;
+}
+
+static void allow_access(void)
+{
+	struct own own;
+
+	need_sysctl();
+	atexit(restore_access);
+	write_text("1", USER_ACCESS);
+
+	/* Android's 5.15 has the sysctl, with nothing behind it. */
+	own = open_own(generic_event(CYCLES));
+	if (!own.page->cap_user_rdpmc)
+		skip("user mode cannot be allowed to read counters here");
+	munmap(own.page, getpagesize());
+	close(own.fd);
 }
 
 static uint64_t count_of(struct own own)
