@@ -22,7 +22,10 @@ static inline void compat_kvm_copy_pmu_version(struct pmu *to, struct pmu *from)
 }
 
 /* The VM keeps a pointer to that event's PMU. No user's event can have such a period. */
-#define compat_kvm_is_peeking(event)	((event)->attr.sample_period == U64_MAX)
+static inline bool compat_kvm_is_peeking(const struct perf_event *event)
+{
+	return event->attr.sample_period == U64_MAX;
+}
 
 #else
 
@@ -33,7 +36,10 @@ static inline void compat_kvm_copy_pmu_version(struct pmu *to, struct pmu *from)
 {
 }
 
-#define compat_kvm_is_peeking(event)	false
+static inline bool compat_kvm_is_peeking(const struct perf_event *event)
+{
+	return false;
+}
 
 #endif
 

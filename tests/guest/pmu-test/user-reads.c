@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "self-read.h"
@@ -44,20 +45,26 @@ static struct own open_own(struct perf_event_attr attr)
 	return own;
 }
 
+/* In a child, since a task that has had such an event keeps its access until it is switched out. */
+static bool rdpmc_is_offered(void)
+{
+	pid_t child = MUST(fork());
+	int status;
+
+	if (!child)
+		_exit(!open_own(generic_event(CYCLES)).page->cap_user_rdpmc);
+	MUST(waitpid(child, &status, 0));
+	return !status;
+}
+
 static void allow_access(void)
 {
-	struct own own;
-
 	need_sysctl();
 	atexit(restore_access);
 	write_text("1", USER_ACCESS);
-
 	/* Android's 5.15 has the sysctl, with nothing behind it. */
-	own = open_own(generic_event(CYCLES));
-	if (!own.page->cap_user_rdpmc)
+	if (!rdpmc_is_offered())
 		skip("user mode cannot be allowed to read counters here");
-	munmap(own.page, getpagesize());
-	close(own.fd);
 }
 
 static uint64_t count_of(struct own own)
