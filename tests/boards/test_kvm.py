@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 import lab
-from lab import build
+from lab import build, qemu
 from .support import (CAPS, CPU_CASES, assert_75_to_25, caps, full, log, odd_arm64, perf_counts,
                       suite)
 
@@ -38,7 +38,13 @@ def patched(host):
     full("kvm-guest-acpi", "no-irq", ALL_BUT_THE_WRAP),
 ], ids=lambda value: {SOME: "some", ALL_BUT_THE_WRAP: "most", "": "all"}.get(value))
 def test_guest(ktap, board, firmware, cases):
-    result = lab.run(board, CAPS + suite(cases), firmware=firmware, exact=True, timeout=900)
+    guest = lab.BOARDS[board]
+    # With two cycles events in a guest, an A53 host chains counters, and stock QEMU has no CHAIN.
+    if guest.host.cpu == "cortex-a53" and cases != SOME:
+        guest = replace(guest, host=replace(guest.host, emulator=qemu.patched,
+                                            cpu=lab.BOARDS["virt-a53-chain"].cpu))
+    result = lab.boot(lab.Setup(guest, CAPS + suite(cases), firmware=firmware, exact=True,
+                                timeout=900))
     assert ktap(result)["a_count_is_exact"] == "passed"
     assert " irq ppi:7 " in "".join(caps(result).values())
 
