@@ -22,6 +22,7 @@ RECORDINGS = {
     "sleeper CPU-wide at a frequency": "-a -e cycles -F 4000 scene sleeper",
     "sleeper's instructions CPU-wide": "-a -e instructions -c 20000 scene sleeper",
 }
+FEW = {name: RECORDINGS[name] for name in ("forks", "sleeper's instructions CPU-wide")}
 SYMBOLS = ("short_tasks", "long_task", "short_burst", "between_syscalls", "getppid")
 
 
@@ -56,20 +57,22 @@ def shares(weights):
             **{symbol: round(100 * weights[symbol] / busy, 1) for symbol in SYMBOLS}}
 
 
-@pytest.mark.parametrize("board, options", [
-    pytest.param("virt-a53-chain", SLEEPS, id="arm64"), full("vexpress-a15", SLEEPS, id="arm"),
-    full("malta-74k", {}, id="mips")])
-def test_the_timer_gives_the_profile_that_the_interrupt_does(board, options):
+@pytest.mark.parametrize("board, recordings, options", [
+    pytest.param("virt-a53-chain", RECORDINGS, SLEEPS, id="arm64"),
+    full("vexpress-a15", RECORDINGS, SLEEPS, id="arm"),
+    pytest.param("malta-74k", FEW, {}, id="mips"),
+    full("malta-74k", RECORDINGS, {}, id="mips-all")])
+def test_the_timer_gives_the_profile_that_the_interrupt_does(board, recordings, options):
     by_interrupt, by_timer = (
         {name: shares(weights) for name, weights in record(
-            board, RECORDINGS, params=[f"route={route}", "timer_any_event=1"], **options).items()}
+            board, recordings, params=[f"route={route}", "timer_any_event=1"], **options).items()}
         for route in ("auto", "timer"))
-    for name in RECORDINGS:
+    for name in recordings:
         print(name, by_interrupt[name], by_timer[name], sep="\n  ")
 
     assert by_interrupt["forks"]["short_tasks"] == pytest.approx(50, abs=TOLERANCE)
     assert by_interrupt["sleeper's instructions CPU-wide"]["idle"] < 20
-    for name in RECORDINGS:
+    for name in recordings:
         expected = {key: pytest.approx(share, abs=TOLERANCE)
                     for key, share in by_interrupt[name].items()}
         # Here the question is task or idle. The task's own share has the cost of hearing of
@@ -103,7 +106,6 @@ def test_perf_stat_outlives_a_metric_whose_leader_the_core_lacks():
     assert re.search(r"\d +INST_RETIRED +# +1.0 per cycle", output), output
 
 
-@pytest.mark.full
 def test_user_cycles_with_no_mode_filter_leave_out_system_calls():
     """Enough samples that chance moves the count by under 1%.
 
