@@ -48,6 +48,11 @@ replug() {
 	echo 1 >"$last"
 }
 
+# QEMU's model of the i.MX's RTC accepts an alarm, and never raises it.
+can_suspend() {
+	[ -e $alarm ] && grep -qs freeze /sys/power/state && ! grep -q snvs /sys/class/rtc/rtc0/name
+}
+
 suspend_to_idle() {
 	sleep 0.2
 	echo +2 >$alarm
@@ -93,7 +98,7 @@ for route in $routes; do
 	if [ "$(nproc)" -gt 1 ] && [ -e "$last" ]; then
 		repeat_amid_abuse "$cycles" "hotplug cycles" replug
 	fi
-	if [ -e $alarm ] && grep -qs freeze /sys/power/state; then
+	if can_suspend; then
 		repeat_amid_abuse $((cycles / 50 + 1)) "suspends to idle" suspend_to_idle
 	else
 		echo "# no suspend: this machine cannot, or has no alarm to wake it"
