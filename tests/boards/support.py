@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import lab
-from lab import kernels
+from lab import kernels, qemu
 
 CPU_CASES = ("every_cpu_counts_and_samples an_event_follows_its_task busy_cpus_share_the_samples "
              "cpus_work_after_hotplug counts_are_sound_while_a_cpu_comes_up "
@@ -30,6 +30,13 @@ IN_TREE = ("echo $(grep . /sys/bus/event_source/devices/*/type; "
 def full(*values, **options):
     """Parameters for make check-full alone."""
     return pytest.param(*values, marks=pytest.mark.full, **options)
+
+
+def on_our_qemu(board, cpu_options):
+    """`board` with more options for the emulated CPU, which for a KVM guest is its host's."""
+    if board.host:
+        return replace(board, host=on_our_qemu(board.host, cpu_options))
+    return replace(board, emulator=qemu.patched, cpu=f"{board.cpu},{cpu_options}")
 
 
 def odd_arm64():

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 
 import lab
-from lab import build, qemu
-from .support import (CAPS, CPU_CASES, assert_75_to_25, caps, full, log, odd_arm64, perf_counts,
-                      suite)
+from lab import build
+from .support import (CAPS, CPU_CASES, assert_75_to_25, caps, full, log, odd_arm64, on_our_qemu,
+                      perf_counts, suite)
 
 LOOP = 200e6
 # A guest's cycles stop while it sleeps, so this one takes 2^33 real instructions.
@@ -41,8 +41,7 @@ def test_guest(ktap, board, firmware, cases):
     guest = lab.BOARDS[board]
     # With two cycles events in a guest, an A53 host chains counters, and stock QEMU has no CHAIN.
     if guest.host.cpu == "cortex-a53" and cases != SOME:
-        guest = replace(guest, host=replace(guest.host, emulator=qemu.patched,
-                                            cpu=lab.BOARDS["virt-a53-chain"].cpu))
+        guest = on_our_qemu(guest, "x-pmu-extras=on")
     result = lab.boot(lab.Setup(guest, CAPS + suite(cases), firmware=firmware, exact=True,
                                 timeout=900))
     assert ktap(result)["a_count_is_exact"] == "passed"

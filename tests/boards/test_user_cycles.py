@@ -2,13 +2,12 @@
 """user_cycles=1. QEMU's cycles are nanoseconds, and with --exact they are instructions too."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 import lab
-from lab import initrd, qemu
-from .support import CAPS, assert_75_to_25, caps, full, log, odd_arm64, perf_counts
+from lab import initrd
+from .support import CAPS, assert_75_to_25, caps, full, log, odd_arm64, on_our_qemu, perf_counts
 
 ON = ["user_cycles=1"]
 KNOB = "$(echo /sys/module/pmukit_*/parameters/user_cycles)"
@@ -44,10 +43,7 @@ def assert_only_forwards(output, times):
 def like_silicon(board):
     """Stock QEMU has no instruction for all of the counter in AArch32, and a guest there
     reads its host's counter."""
-    board = lab.BOARDS[board]
-    if board.host:
-        return replace(board, host=like_silicon(board.host.name))
-    return replace(board, emulator=qemu.patched, cpu=f"{board.cpu},x-pmu-cache=1")
+    return on_our_qemu(lab.BOARDS[board], "x-pmu-cache=1")
 
 
 def run(board, command, **options):
