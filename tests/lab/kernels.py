@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import cache, debian, host, series, toolchain
+from . import cache, debian, host, series, toolchain, zimage
 from .arches import ARM64, ARMHF, MIPS, MIPSEL, Arch
 
 # The last stands for the newest kernel, whatever that has become.
@@ -79,6 +79,7 @@ class Kernel:
     image: Path
     headers: Path   # the KDIR of an out-of-tree build
     make_args: tuple[str, ...] = ()     # what else such a build needs, such as LLVM=1
+    unpacked: Path | None = None        # the image in a form that QEMU starts sooner
 
     def make(self) -> list[str]:
         """The start of a command that builds modules for this kernel."""
@@ -131,6 +132,13 @@ def _fetch(into: Path, flavour: str, version: str) -> None:
     (into / "headers").symlink_to(kdir.relative_to(into))
     found = [*into.glob("boot/vmlinu*"), *into.glob("usr/lib/modules/*/vmlinu*")]
     (into / "image").symlink_to(found[0].relative_to(into))
+
+
+def _unpacked(tree: Path) -> Path:
+    image = tree / "image"
+    return cache.entry(f"kernels/{tree.name}/unpacked",
+                       lambda into: (into / "image").write_bytes(zimage.unpack(image.read_bytes())),
+                       f"unpacking {image}") / "image"
 
 
 def source(version: str) -> Path:
@@ -235,4 +243,5 @@ def get(flavour: str, version: str) -> Kernel:
     host.install("libelf1")
     tree = cache.entry(f"kernels/{name}", lambda into: _fetch(into, flavour, version),
                        f"fetching Debian's {version} kernel for {flavour}")
-    return Kernel(name, FLAVOURS[flavour], tree, tree / "image", (tree / "headers").resolve())
+    return Kernel(name, FLAVOURS[flavour], tree, tree / "image", (tree / "headers").resolve(),
+                  unpacked=_unpacked(tree) if flavour == "armmp" else None)

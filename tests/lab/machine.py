@@ -15,8 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import (cache, firmware, initrd, kdir, kernels, kvm, payload, qemu, uboot, userland, xen,
-               zimage)
+from . import cache, firmware, initrd, kdir, kernels, kvm, payload, qemu, uboot, userland, xen
 from .arches import ARM64
 from .console import Reader, Result
 from .devicetree import Tree
@@ -115,7 +114,7 @@ def _direct_image(setup: Setup, kernel: Kernel, directory: Path) -> Path:
     """What QEMU boots when there is no boot loader."""
     if setup.board.aarch32:
         return _aarch32_image(kernel, directory)
-    return zimage.unpacked(kernel.image) if kernel.name.endswith("-armmp") else kernel.image
+    return kernel.unpacked or kernel.image
 
 
 def _kernel_args(setup: Setup) -> str:

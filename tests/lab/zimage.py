@@ -3,9 +3,6 @@
 
 import lzma
 import struct
-from pathlib import Path
-
-from . import cache
 
 LOAD_OFFSET = 0x10000   # from the start of RAM, where QEMU puts an image and enters it
 TABLE_POINTER = 0x38    # in a zImage, the place of its table for kexec
@@ -14,18 +11,11 @@ BRANCH = 0xea000000
 XZ_MAGIC = b"\xfd7zXZ\0"
 
 
-def _unpack(zimage: bytes) -> bytes:
+def unpack(zimage: bytes) -> bytes:
+    """An image for QEMU's -kernel: a branch, and the kernel at the place where it must run."""
     table, = struct.unpack_from("<I", zimage, TABLE_POINTER)
     text_offset, = struct.unpack_from("<I", zimage, table + TEXT_OFFSET_FIELD)
     gap = text_offset - LOAD_OFFSET
     # The decompressor has a copy of the magic too, ahead of the data.
     kernel = lzma.LZMADecompressor().decompress(zimage[zimage.rindex(XZ_MAGIC):])
     return struct.pack("<I", BRANCH | (gap - 8) // 4).ljust(gap, b"\0") + kernel
-
-
-def unpacked(zimage: Path) -> Path:
-    """An image for QEMU's -kernel: a branch, and the kernel at the place where it must run."""
-    data = zimage.read_bytes()
-    return cache.entry(f"kernels/unpacked-{cache.digest(data)}",
-                       lambda into: (into / "image").write_bytes(_unpack(data)),
-                       f"unpacking {zimage}") / "image"
