@@ -34,6 +34,7 @@ class Board:
     dtb: str = ""               # a tree from the kernel's package; by default QEMU's own
     dts: str = ""               # source that completes the stock tree
     second_cpu: str = ""        # a node to take out of the stock tree when there is one CPU
+    rtc_wakes: bool = True      # the alarm of its RTC, if it has one, can end a suspend
     aarch32: bool = False       # a 32-bit kernel on a 64-bit core
     uboot: str = ""             # it boots from a disk, through this build of U-Boot
     under_xen: bool = False     # its kernel is the first domain of Xen
@@ -164,10 +165,11 @@ BOARDS = {board.name: board for board in (
     replace(VEXPRESS_A15, name="vexpress-a9", summary="Cortex-A9, an SPI for each CPU",
             machine="vexpress-a9,secure=off", cpu="cortex-a9", max_cpus=4,
             dtb="vexpress-v2p-ca9.dtb"),
+    # QEMU's model of its RTC accepts an alarm, and never raises it.
     replace(VEXPRESS_A15, name="sabrelite", summary="i.MX6 Quad, Cortex-A9, SPI 94 for all CPUs",
             machine="sabrelite", cpu="cortex-a9,spniden=on", cpus=4, max_cpus=4, memory=1024,
             dtb="imx6q-sabrelite.dtb", console="ttymxc1", qemu_args=("-serial", "null"),
-            kernels=(*DEBIAN_ARM, "6.12-debug")),
+            kernels=(*DEBIAN_ARM, "6.12-debug"), rtc_wakes=False),
     replace(VEXPRESS_A15, name="smdkc210", summary="Exynos 4210, Cortex-A9, lines on a combiner",
             machine="smdkc210", cpu="cortex-a9", memory=1024, dtb="exynos4210-smdkv310.dtb",
             console="ttySAC0"),

@@ -21,7 +21,7 @@ def setup(board: Board, kernel: str = "", exact: bool = False, seed: int = 1,
           cpus: int | None = None, routes: Sequence[str] = ROUTES) -> Setup:
     """Each phase ends after so many operations or cycles, or so many of the guest's seconds."""
     script = (f"seed={seed} operations={operations} cycles={cycles} seconds={seconds} "
-              f"routes='{' '.join(routes)}'\n{SCRIPT}")
+              f"routes='{' '.join(routes)}' rtc_wakes={board.rtc_wakes:d}\n{SCRIPT}")
     # A guest's second can take several of the host's.
     run = Setup(board, script, kernel=kernel, driver="none", exact=exact, cpus=cpus,
                 timeout=300 + 10 * PHASES * seconds)

@@ -3,7 +3,7 @@
 #
 # The guest's side of scripts/lab stress.
 set -e
-: "${seed:?}" "${operations:?}" "${cycles:?}" "${seconds:?}" "${routes:?}"
+: "${seed:?}" "${operations:?}" "${cycles:?}" "${seconds:?}" "${routes:?}" "${rtc_wakes:?}"
 last=/sys/devices/system/cpu/cpu$(($(nproc) - 1))/online
 alarm=/sys/class/rtc/rtc0/wakealarm
 
@@ -48,9 +48,8 @@ replug() {
 	echo 1 >"$last"
 }
 
-# QEMU's model of the i.MX's RTC accepts an alarm, and never raises it.
 can_suspend() {
-	[ -e $alarm ] && grep -qs freeze /sys/power/state && ! grep -q snvs /sys/class/rtc/rtc0/name
+	[ "$rtc_wakes" = 1 ] && [ -e $alarm ] && grep -qs freeze /sys/power/state
 }
 
 suspend_to_idle() {
