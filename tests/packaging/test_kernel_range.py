@@ -21,14 +21,28 @@ def make(kernel, directory, *args):
     return next(directory.glob("*.ko")).stem
 
 
+def guest_tests(board, **options):
+    return lab.run(board, "echo 2 >/proc/sys/kernel/perf_event_paranoid; insmod powerdown.ko; "
+                   "pmu-test", exact=True, timeout=900, **options)
+
+
 @pytest.mark.parametrize("board, kernel", [
     ("virt-a53", "5.10-fallbacks"),
-    *(pytest.param(board, kernel, marks=full) for board in ("virt-a53", "virt-a15")
-      for kernel in ("5.10", "7.2", "7.3")),
-    pytest.param("virt-a15", "5.10-fallbacks", marks=full)])
+    *(pytest.param("virt-a53", kernel, marks=full) for kernel in ("5.10", "7.2", "7.3")),
+    *(pytest.param("virt-a15", kernel, marks=full)
+      for kernel in ("5.10", "5.10-fallbacks", "7.2"))])
 def test_guest_tests(ktap, board, kernel):
-    ktap(lab.run(board, "echo 2 >/proc/sys/kernel/perf_event_paranoid; insmod powerdown.ko; "
-                 "pmu-test", kernel=kernel, exact=True, timeout=900))
+    ktap(guest_tests(board, kernel=kernel))
+
+
+@full
+def test_a_32_bit_7_3_has_no_warning_and_passes_the_guest_tests(ktap, tmp_path):
+    """The kernel is built from Debian's source, because not every mirror has its armmp package."""
+    recipe = dataclasses.replace(kernels.RECIPES["arm-small"],
+                                 options=("PROC_SYSCTL=n", "SYSCTL=y"))
+    kernel = kernels.built(recipe, "7.3")
+    assert make(kernel, tmp_path) == "pmukit-armv7"
+    ktap(guest_tests("virt-a15", own_kernel=kernel))
 
 
 @full
@@ -61,8 +75,10 @@ def test_unloading_straight_after_multiplexing_on_the_newest_kernel():
 
 
 @full
-@pytest.mark.parametrize("version", ["5.10", "5.10-fallbacks", "6.1", "7.2", "7.3"])
-@pytest.mark.parametrize("flavour, module", [("arm64", "pmukit-armv8"), ("armmp", "pmukit-armv7")])
+@pytest.mark.parametrize("flavour, module, version", [
+    *((flavour, module, version) for version in ("5.10", "5.10-fallbacks", "6.1", "7.2")
+      for flavour, module in (("arm64", "pmukit-armv8"), ("armmp", "pmukit-armv7"))),
+    ("arm64", "pmukit-armv8", "7.3")])
 def test_there_is_no_warning(tmp_path, flavour, module, version):
     assert make(kernels.get(flavour, version), tmp_path) == module
 
