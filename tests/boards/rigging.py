@@ -25,7 +25,7 @@ CANNOT_FAIL = re.compile("|".join(r"""
 
     mutex_(un)?lock(_nested)? cpu_hotplug_(dis|en)able synchronize_s?rcu
     kick_all_cpus_sync on_each_cpu_cond_mask irq_work_run arch_local_irq_(save|restore)
-    queue_work_on cancel_work_sync work_on_cpu(_key)?
+    __init_work queue_work_on cancel_work_sync work_on_cpu(_key)?
     hrtimer_(cancel|init|start_range_ns) ktime_get sched_clock __(const_)?udelay
 
     (dis|en)able_(percpu_)?irq disable_irq_nosync perf_event_update_userpage
