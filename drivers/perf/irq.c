@@ -288,6 +288,23 @@ struct pmukit_irq *pmukit_irq_get(const struct pmukit_line *line)
 	return irq;
 }
 
+/* Dispose of a line's mapping, if it was made for us. No handler is installed. */
+void pmukit_irq_unmap(const struct pmukit_line *line)
+{
+	struct cpumask *percpu_enabled;
+	struct irq_desc *desc;
+
+	if (!line->mapped)
+		return;
+
+	/* The kernel allocates this mask when it maps a per-CPU line, and never frees it. */
+	desc = irq_data_to_desc(irq_get_irq_data(line->irq));
+	percpu_enabled = desc->percpu_enabled;
+	desc->percpu_enabled = NULL;
+	irq_dispose_mapping(line->irq);
+	kfree(percpu_enabled);
+}
+
 void pmukit_irq_put(struct pmukit_irq *irq)
 {
 	if (--irq->users)
@@ -295,8 +312,7 @@ void pmukit_irq_put(struct pmukit_irq *irq)
 
 	WARN_ON_ONCE(!cpumask_empty(&irq->cpus));
 	irq->line.ops->free(&irq->line);
-	if (irq->line.mapped)
-		irq_dispose_mapping(irq->line.irq);
+	pmukit_irq_unmap(&irq->line);
 	hlist_del(&irq->node);
 	kfree(irq);
 }

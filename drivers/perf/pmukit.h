@@ -105,6 +105,12 @@ static __always_inline void pmukit_run_irq_work(void)
 		irq_work_run();
 }
 
+/* Whether @attr names an event of perf's own, which each PMU maps to a code. */
+static inline bool pmukit_is_generic(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+}
+
 /* Count @ev with @config from now on, which is for CPUs of @pmu. It is on no counter. */
 static inline void pmukit_event_set_config(struct pmukit_event *ev, struct pmukit_pmu *pmu,
 					   const struct pmukit_config *config)
@@ -291,6 +297,7 @@ int pmukit_map_generic_event(const struct pmukit_cpu_type *type, u32 perf_type, 
 /* irq.c: under pmukit_lock, but for the last two */
 struct pmukit_irq *pmukit_irq_find(unsigned int number);
 struct pmukit_irq *pmukit_irq_get(const struct pmukit_line *line);
+void pmukit_irq_unmap(const struct pmukit_line *line);
 void pmukit_irq_put(struct pmukit_irq *irq);
 void pmukit_irq_enable(struct pmukit_irq *irq);
 void pmukit_irq_disable(struct pmukit_irq *irq);

@@ -2,7 +2,6 @@
 /* Searching for the interrupt line on which a CPU's overflows arrive. */
 
 #include <linux/interrupt.h>
-#include <linux/irqdomain.h>
 #include <linux/moduleparam.h>
 
 #include "pmukit.h"
@@ -76,8 +75,7 @@ static bool try_line(struct pmukit_search *search, const struct pmukit_line *lin
 	return false;
 
 unmap:
-	if (line->mapped)
-		irq_dispose_mapping(line->irq);
+	pmukit_irq_unmap(line);
 	return false;
 }
 

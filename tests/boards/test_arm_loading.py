@@ -6,7 +6,7 @@ import re
 import pytest
 
 import lab
-from .support import CAPS, TRACES, caps, failed_load, full, log, perf_counts
+from .support import CAPS, TRACES, caps, failed_load, full, log, perf_counts, unknown_soc
 
 COUNT = "perf stat -x, -e cycles workload 10"
 
@@ -55,6 +55,14 @@ def test_reloading_just_after_multiplexing(board):
     assert [perf_counts(line)["cycles"] > 0 for line in counts] == [True] * 3
     # The mapping of a line that the device tree names is there to stay.
     assert before == after or board == "sabrelite"
+
+
+@pytest.mark.full
+def test_the_ppis_that_discovery_maps_leak_nothing():
+    """On this kernel, the lab ends each boot with a scan by kmemleak."""
+    result = lab.run("virt-a53", f"{CAPS} rmmod $LAB_MODULE", kernel="6.12-debug", exact=True,
+                     firmware="no-pmu", edit_dt=unknown_soc).check()
+    assert list(caps(result).values()) == ["0 irq ppi:7 discovery"]
 
 
 def test_unloading_is_refused_while_an_event_is_open():
