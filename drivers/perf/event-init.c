@@ -15,7 +15,7 @@ static int event_code(const struct pmukit_cpu_type *type, const struct perf_even
 {
 	u64 code = attr->config;
 
-	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE) {
+	if (pmukit_is_generic(attr)) {
 		int alias = pmukit_map_generic_event(type, attr->type, attr->config);
 
 		if (alias < 0)
@@ -209,8 +209,7 @@ static bool is_absent_leader(struct pmukit_pmu *pmu, struct perf_event *event)
 	const struct perf_event_attr *attr = &event->attr;
 
 	return event->group_leader == event && attr->read_format & PERF_FORMAT_GROUP &&
-	       !is_sampling_event(event) &&
-	       attr->type != PERF_TYPE_HARDWARE && attr->type != PERF_TYPE_HW_CACHE &&
+	       !is_sampling_event(event) && !pmukit_is_generic(attr) &&
 	       attr->config <= pmu->type.max_code &&
 	       !pmukit_has_event(&pmu->type, attr->config);
 }
@@ -279,8 +278,7 @@ int pmukit_event_init(struct perf_event *event)
 	int err;
 
 	/* perf offers an event to each PMU in turn, and ENOENT passes it on. */
-	if (type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE &&
-	    type != PERF_TYPE_RAW && type != pmu->pmu.type)
+	if (!pmukit_is_generic(&event->attr) && type != PERF_TYPE_RAW && type != pmu->pmu.type)
 		return -ENOENT;
 	if (!READ_ONCE(pmukit_loaded))
 		return pmukit_refuse(ENOENT, "the module is still loading");

@@ -75,7 +75,7 @@ static int dispatch(struct perf_event *event)
 enum pmukit_scope pmukit_mixed_scope(struct perf_event *event)
 {
 	u32 type = event->attr.type;
-	bool generic = type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE;
+	bool generic = pmukit_is_generic(&event->attr);
 	bool unnamed = generic || type == PERF_TYPE_RAW;
 
 	if (event->parent)
