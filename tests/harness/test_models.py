@@ -54,3 +54,11 @@ def test_without_a_node_nothing_counts(board):
     output = lab.run(board, "perf stat -e cycles true", driver="intree", firmware="no-pmu",
                      cpus=1).check().output
     assert "<not supported>" in output
+
+
+@pytest.mark.full
+def test_a_74k_copies_the_right_page_under_every_asid():
+    """Each round takes several of the 256, and perf writes to many pages as it starts."""
+    lab.run("malta-74k", """set -eo pipefail
+        for round in $(seq 60); do perf stat -a -e cpu-clock true 2>&1 | cat > /dev/null; done
+        """, driver="none").check()
