@@ -13,6 +13,7 @@
 #define pr_fmt(fmt) "failcall: " fmt
 
 #include <linux/acpi.h>
+#include <linux/irq.h>
 #include <linux/module.h>
 
 enum failure { NEVER, BY_NULL, BY_ZERO, BY_ERRNO, BY_ERR_PTR, BY_ACPI_STATUS };
@@ -107,8 +108,13 @@ static noinline long take(const struct call *call, void *caller, WORDS)
 	}
 
 	result = call->real(a, b, c, d, e, f);
-	if (succeeded(call->failure, result))
-		account(call, 1);
+	if (!succeeded(call->failure, result))
+		return result;
+
+	account(call, 1);
+	/* The mapping of a per-CPU line comes with a mask, which disposing of it does not free. */
+	if (call->holding == MAPPING && irq_is_percpu_devid(result))
+		atomic_inc(&held[MEMORY].count);
 	return result;
 }
 
