@@ -55,6 +55,7 @@ RECHECK = "load clean 0; dmesg -c > /dev/null"
 RECHECK_IN_TREE = f"pmu-test every_cpu_counts_and_samples; {RECHECK}"
 HAND_BACK = "cpuhp_state_add_instance cpu_pm_register"
 
+AFFINITIES = r"( [0-9a-f]+)+$"
 ALWAYS = ("alloc", "cpuhp_setup_state", "perf_event_create_kernel_counter", "perf_pmu_register")
 
 
@@ -69,7 +70,11 @@ def judge(text, standard, recheck):
     after_refusal = text.rpartition("failcall: refused")[2]
     if not route:
         assert re.search(r"^<3>.*\] pmukit: ", after_refusal, re.M), f"no error logged in\n{text}"
-    assert field(text, "faulty left") == field(standard, "faulty left"), text
+    left = [field(output, "faulty left") for output in (text, standard)]
+    # No driver can unpin a line that the kernel refuses to move. The next clean unload must.
+    if "refused irq_set_affinity to steered_free" in text:
+        left = [re.sub(AFFINITIES, "", traces) for traces in left]
+    assert left[0] == left[1], text
     if recheck:
         assert field(text, "clean route") == field(standard, "faulty route"), text
         assert field(text, "clean left") == field(standard, "faulty left"), text
