@@ -20,11 +20,11 @@ CAPS = ("cd /sys/bus/event_source/devices; "
 # One line that shows all that the driver registers.
 TRACES = ("echo /sys/bus/event_source/devices/* /sys/kernel/irq/* /proc/sys/kernel/perf_* $(grep "
           "-sh pmukit /proc/interrupts /proc/modules /sys/devices/system/cpu/hotplug/states)")
-# And all that the in-tree driver does: names, types, handlers, steering and its sysctl.
+# And all that the in-tree driver does: names, types, handlers, affinities and its sysctl.
 IN_TREE = ("echo $(grep . /sys/bus/event_source/devices/*/type; "
            "grep -sE 'arm-pmu|mips_perf|pmukit' /sys/kernel/irq/*/actions; "
-           "for line in /proc/irq/*/arm-pmu; do cat ${line%/*}/smp_affinity; done 2>/dev/null; "
-           "grep -s . /proc/sys/kernel/perf_user_access /proc/sys/kernel/pmukit*)")
+           "grep -s . /proc/irq/*/smp_affinity "
+           "/proc/sys/kernel/perf_user_access /proc/sys/kernel/pmukit*)")
 
 
 def full(*values, **options):

@@ -22,6 +22,7 @@ load() {{
         read sampling < $2
         read source < ${{2%/*}}/interrupt_source
         echo "$1 route: $sampling $source"
+        echo "$1 line:" $(grep pmukit /proc/interrupts | cut -d: -f1)
         # pmu-test counts a task, which takes one PMU, and makes Linux 6.1 keep the module.
         if [ $sampling = none ] || [ $# -gt 2 ] || [ $LAB_KERNEL = 6.1 ]; then
             perf stat -a -A -x, -e cycles true 2>&1 | tee /tmp/counts
@@ -55,7 +56,6 @@ RECHECK = "load clean 0; dmesg -c > /dev/null"
 RECHECK_IN_TREE = f"pmu-test every_cpu_counts_and_samples; {RECHECK}"
 HAND_BACK = "cpuhp_state_add_instance cpu_pm_register"
 
-AFFINITIES = r"( [0-9a-f]+)+$"
 ALWAYS = ("alloc", "cpuhp_setup_state", "perf_event_create_kernel_counter", "perf_pmu_register")
 
 
@@ -70,11 +70,12 @@ def judge(text, standard, recheck):
     after_refusal = text.rpartition("failcall: refused")[2]
     if not route:
         assert re.search(r"^<3>.*\] pmukit: ", after_refusal, re.M), f"no error logged in\n{text}"
-    left = [field(output, "faulty left") for output in (text, standard)]
+    left, expected = (field(output, "faulty left") for output in (text, standard))
     # No driver can unpin a line that the kernel refuses to move. The next clean unload must.
     if "refused irq_set_affinity to steered_free" in text:
-        left = [re.sub(AFFINITIES, "", traces) for traces in left]
-    assert left[0] == left[1], text
+        pinned = rf"/proc/irq/{field(text, 'faulty line')}/smp_affinity:\S+"
+        left, expected = (re.sub(pinned, "", traces) for traces in (left, expected))
+    assert left == expected, text
     if recheck:
         assert field(text, "clean route") == field(standard, "faulty route"), text
         assert field(text, "clean left") == field(standard, "faulty left"), text
