@@ -27,22 +27,26 @@ def patched(host):
     return replace(host, flavour="arm64-kvm", kernels=("6.12-patched",))
 
 
+def case(board, firmware, cases, chain=False, quick=False):
+    """With two cycles events in a guest, an A53 host needs CHAIN, which stock QEMU lacks."""
+    return (pytest.param if quick else full)(
+        on_our_qemu(lab.BOARDS[board], "x-pmu-extras=on") if chain else lab.BOARDS[board],
+        firmware, {"some": SOME, "most": ALL_BUT_THE_WRAP, "all": ""}[cases],
+        id=f"{board}-{firmware}-{cases}")
+
+
 @pytest.mark.parametrize("board, firmware, cases", [
-    ("kvm-guest", "no-pmu", ALL_BUT_THE_WRAP),
-    full("kvm-guest", "stock", ""),
-    full("kvm-guest", "no-irq", ALL_BUT_THE_WRAP),
-    ("kvm-guest-32", "no-pmu", SOME),
-    full("kvm-guest-32", "stock", ""),
-    full("kvm-guest-nvhe", "wrong-irq", ALL_BUT_THE_WRAP),
-    full("kvm-guest-acpi", "stock", ALL_BUT_THE_WRAP),
-    full("kvm-guest-acpi", "no-irq", ALL_BUT_THE_WRAP),
-], ids=lambda value: {SOME: "some", ALL_BUT_THE_WRAP: "most", "": "all"}.get(value))
+    case("kvm-guest", "no-pmu", "most", quick=True),
+    case("kvm-guest", "stock", "all"),
+    case("kvm-guest", "no-irq", "most"),
+    case("kvm-guest-32", "no-pmu", "some", quick=True),
+    case("kvm-guest-32", "stock", "all", chain=True),
+    case("kvm-guest-nvhe", "wrong-irq", "most", chain=True),
+    case("kvm-guest-acpi", "stock", "most"),
+    case("kvm-guest-acpi", "no-irq", "most"),
+])
 def test_guest(ktap, board, firmware, cases):
-    guest = lab.BOARDS[board]
-    # With two cycles events in a guest, an A53 host chains counters, and stock QEMU has no CHAIN.
-    if guest.host.cpu == "cortex-a53" and cases != SOME:
-        guest = on_our_qemu(guest, "x-pmu-extras=on")
-    result = lab.boot(lab.Setup(guest, CAPS + suite(cases), firmware=firmware, exact=True,
+    result = lab.boot(lab.Setup(board, CAPS + suite(cases), firmware=firmware, exact=True,
                                 timeout=900))
     assert ktap(result)["a_count_is_exact"] == "passed"
     assert " irq ppi:7 " in "".join(caps(result).values())

@@ -10,12 +10,13 @@ from lab import stress
 from .support import full
 
 
-@pytest.mark.parametrize("board, exact", [
-    ("virt-a53", True), full("virt-a53", False), full("sabrelite", False)])
-def test_abuse(board, exact):
+@pytest.mark.parametrize("board, exact, seconds", [
+    ("virt-a53", True, 60), full("virt-a53", False, 60),
     # Four emulated 32-bit CPUs can take a minute over one load, on a host with fewer.
+    full("sabrelite", False, 300)])
+def test_abuse(board, exact, seconds):
     output = lab.boot(stress.setup(lab.BOARDS[board], exact=exact, operations=5000, cycles=3,
-                                   seconds=300)).check().output
+                                   seconds=seconds)).check().output
     assert "3 load cycles" in output
     assert output.count("the witness counted exactly" if exact else "3 hotplug cycles") \
         == (6 if exact else 2)

@@ -7,6 +7,7 @@ import re
 import pytest
 
 import lab
+from boards.support import suite
 from lab import build, host, kernels
 from lab.host import call
 
@@ -22,8 +23,7 @@ def make(kernel, directory, *args):
 
 
 def guest_tests(board, **options):
-    return lab.run(board, "echo 2 >/proc/sys/kernel/perf_event_paranoid; insmod powerdown.ko; "
-                   "pmu-test", exact=True, timeout=900, **options)
+    return lab.run(board, suite(), exact=True, timeout=900, **options)
 
 
 @pytest.mark.parametrize("board, kernel", [
