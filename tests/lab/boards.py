@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from . import qemu
 from .arches import ARM64, ARMHF, MIPS, MIPSEL, Arch
 
-DEBIAN_ARM = ("6.12", "6.1", "5.10", "5.10-fallbacks", "7.2", "7.3")
+DEBIAN_ARM = ("6.12", "6.1", "5.10", "5.10-fallbacks", "7.2")
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,8 @@ LOCAL_TIMER_RATE = """/ { twd_clock: twd-clock {
     &{/soc/timer@a00600} { clocks = <&twd_clock>; };"""
 
 BOARDS = {board.name: board for board in (
-    replace(VIRT_A53, kernels=(*DEBIAN_ARM, "6.12-patched", "6.12-debug", "6.12-rt", "6.12-cfi")),
+    replace(VIRT_A53,
+            kernels=(*DEBIAN_ARM, "7.3", "6.12-patched", "6.12-debug", "6.12-rt", "6.12-cfi")),
     replace(VIRT_N2, max_cpus=64),
     replace(VIRT_N2, name="virt-n2-acpi", summary="Neoverse N2, UEFI and ACPI, GSIV 23",
             tables="acpi"),
