@@ -19,19 +19,24 @@ def on_both_drivers(board, commands, **options):
     return [{name: step.output for name, step in result.items()} for result in results]
 
 
-@pytest.mark.parametrize("board, pmu, events", [
-    ("virt-a53", "arm_ac53", "INST_RETIRED CPU_CYCLES"),
-    pytest.param("virt-a15", "arm_ac15", "INST_RETIRED CPU_CYCLES", marks=pytest.mark.full),
-    pytest.param("malta-74k", "mips_74k", "INSTRUCTIONS CYCLES", marks=pytest.mark.full),
+@pytest.mark.parametrize("board, pmu, events, cycles_each, rounding", [
+    ("virt-a53", "arm_ac53", "INST_RETIRED CPU_CYCLES", 1, 0),
+    pytest.param("virt-a15", "arm_ac15", "INST_RETIRED CPU_CYCLES", 1, 0, marks=pytest.mark.full),
+    # An instruction is 8 ns at 320 MHz, and the model rounds at each entry to the kernel and exit.
+    pytest.param("malta-74k", "mips_74k", "INSTRUCTIONS CYCLES", 2.56, 3, marks=pytest.mark.full),
 ], ids=["armv8", "armv7", "74k"])
-def test_libpfm(board, pmu, events):
+def test_libpfm(board, pmu, events, cycles_each, rounding):
     client = program("pfm-client", BOARDS[board].arch, ("libpfm4-dev", "pfm"))
     names = " ".join(f"{pmu}::{event}" for event in events.split())
-    intree, pmukit = on_both_drivers(board, {"counts": f"./pfm-client {names}"}, add=[client])
+    results = on_both_drivers(board, {"counts": f"./pfm-client {names}"}, add=[client])
+    # Each event's full name and its count, the cycles last.
+    (*intree, intree_cycles), (*pmukit, cycles) = (result["counts"].split() for result in results)
     assert pmukit == intree
     # The loop runs 10,000 times, each of a few instructions.
-    instructions, cycles = map(int, re.findall(r" (\d+)$", pmukit["counts"], re.M))
-    assert instructions in range(30_000, 120_000, 10_000) and cycles > 0
+    instructions = int(pmukit[1])
+    assert instructions in range(30_000, 120_000, 10_000)
+    expected = pytest.approx(round(instructions * cycles_each), abs=rounding)
+    assert int(cycles) == expected and int(intree_cycles) == expected
 
 
 @pytest.mark.full
