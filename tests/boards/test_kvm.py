@@ -145,9 +145,11 @@ def test_host_without_vhe_counts_as_the_in_tree_driver_does(kernel):
                        exact=True).check().output
 
     stat = "perf stat -x, -e instructions:G,instructions kvm-loop 1000"
-    theirs = perf_counts(run(stat, "intree"))
+    # On 7.2 the first two runs after a boot cost the host up to a fifth more, with either driver.
+    warm_up = f"for run in 1 2; do {stat} 2> /dev/null; done"
+    theirs = perf_counts(run(f"{warm_up}; {stat}", "intree"))
     ours, beside_a_stranger = map(perf_counts, run(
-        f"{stat}; echo ===; insmod stranger.ko && {stat}", "pmukit").split("==="))
+        f"{warm_up}; {stat}; echo ===; insmod stranger.ko && {stat}", "pmukit").split("==="))
     assert ours["instructions"] == pytest.approx(theirs["instructions"], rel=0.05)
     for counts in ours, beside_a_stranger:
         assert counts["instructions:G"] == pytest.approx(theirs["instructions:G"], rel=0.0001)
