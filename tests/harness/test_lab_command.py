@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 import lab
-from lab import kdir, kernels
+from lab import kdir, kernels, machine
+from lab.host import call
 
 
 def script(*args):
@@ -57,6 +58,19 @@ def test_a_kernel_of_the_users_own_boots_with_the_module(tmp_path):
     done = script("run", "virt-a15", "--kdir", own, "--",
                   "uname -v; perf stat -x, -e cycles true 2>&1 | grep -c '^[1-9]'")
     assert done.returncode == 0 and "Debian" not in done.stdout and done.stdout.endswith("\n1\n")
+
+
+def test_the_local_timer_gets_qemus_rate_in_a_vendors_tree(tmp_path):
+    """Linux 4.9 pads the address in the node's name with zeros."""
+    board = lab.BOARDS["sabrelite"]
+    dtb = tmp_path / "arch/arm/boot/dts" / board.dtb
+    dtb.parent.mkdir(parents=True)
+    call("dtc", "-q", "-o", dtb, stdin="""/dts-v1/;
+        / { soc { timer@00a00600 { compatible = "arm,cortex-a9-twd-timer"; }; }; };""")
+    own = kernels.Kernel("own", board.arch, tmp_path, tmp_path / "zImage", tmp_path)
+    tree = machine.device_tree(lab.Setup(board, "true", own_kernel=own), tmp_path / "out.dtb")
+    assert tree.cells("/twd-clock", "clock-frequency") == [100_000_000]
+    assert tree.cells("/soc/timer@00a00600", "clocks") == tree.cells("/twd-clock", "phandle") != []
 
 
 @pytest.mark.full

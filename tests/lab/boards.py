@@ -34,6 +34,7 @@ class Board:
     dtb: str = ""               # a tree from the kernel's package; by default QEMU's own
     dts: str = ""               # source that completes the stock tree
     second_cpu: str = ""        # a node to take out of the stock tree when there is one CPU
+    local_timer_hz: int = 0     # QEMU's rate for a Cortex-A9's timer, if the SoC's clocks differ
     rtc_wakes: bool = True      # the alarm of its RTC, if it has one, can end a suspend
     aarch32: bool = False       # a 32-bit kernel on a 64-bit core
     uboot: str = ""             # it boots from a disk, through this build of U-Boot
@@ -138,12 +139,6 @@ def _xen(virt: Board, core: str) -> Board:
 THREADS = """/ { cpus { /delete-node/ cpu-map; }; };
     &{/cpus} { cpu-map { cluster0 { core0 { thread0 { cpu = <&{/cpus/cpu@0}>; }; }; }; }; };"""
 
-# QEMU runs a Cortex-A9's local timer at 100 MHz, whatever the SoC's clock controller says. Linux
-# would take the i.MX6's for 396 MHz, and every timer would come four times as late as it was set.
-LOCAL_TIMER_RATE = """/ { twd_clock: twd-clock {
-        compatible = "fixed-clock"; #clock-cells = <0>; clock-frequency = <100000000>; }; };
-    &{/soc/timer@a00600} { clocks = <&twd_clock>; };"""
-
 BOARDS = {board.name: board for board in (
     replace(VIRT_A53,
             kernels=(*DEBIAN_ARM, "7.3", "6.12-patched", "6.12-debug", "6.12-rt", "6.12-cfi")),
@@ -176,7 +171,7 @@ BOARDS = {board.name: board for board in (
     replace(VEXPRESS_A15, name="sabrelite", summary="i.MX6 Quad, Cortex-A9, SPI 94 for all CPUs",
             machine="sabrelite", cpu="cortex-a9,spniden=on", cpus=4, max_cpus=4, memory=1024,
             dtb="imx6q-sabrelite.dtb", console="ttymxc1", qemu_args=("-serial", "null"),
-            kernels=(*DEBIAN_ARM, "6.12-debug"), rtc_wakes=False, dts=LOCAL_TIMER_RATE),
+            kernels=(*DEBIAN_ARM, "6.12-debug"), rtc_wakes=False, local_timer_hz=100_000_000),
     replace(VEXPRESS_A15, name="smdkc210", summary="Exynos 4210, Cortex-A9, lines on a combiner",
             machine="smdkc210", cpu="cortex-a9", memory=1024, dtb="exynos4210-smdkv310.dtb",
             console="ttySAC0"),

@@ -41,6 +41,15 @@ def _stock_dtb(setup: Setup) -> Path:
     return own or kernels.get(board.flavour, setup.kernel.partition("-")[0]).dtb(board.dtb)
 
 
+def _set_local_timer_rate(tree: Tree, hz: int) -> None:
+    """The node is found by its compatible, because vendors' kernels spell its name otherwise."""
+    for node in tree.children("/soc"):
+        if "arm,cortex-a9-twd-timer" in tree.strings(node, "compatible"):
+            tree.append(f"""/ {{ twd-clock {{
+                compatible = "fixed-clock"; #clock-cells = <0>; clock-frequency = <{hz}>; }}; }};
+                &{{{node}}} {{ clocks = <&{{/twd-clock}}>; }};""")
+
+
 def device_tree(setup: Setup, path: Path) -> Tree:
     """Write the tree that `setup` boots with to `path`."""
     board = setup.board
@@ -57,6 +66,8 @@ def device_tree(setup: Setup, path: Path) -> Tree:
         else:
             call(*_hardware(setup), "-M", f"dumpdtb={path}")
         tree.append(board.dts)
+        if board.local_timer_hz:
+            _set_local_timer_rate(tree, board.local_timer_hz)
         if board.second_cpu and setup.cpus == 1:
             tree.remove(board.second_cpu)
     firmware.damage_tree(tree, setup.firmware)
